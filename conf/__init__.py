@@ -1,0 +1,1 @@
+"""Hydra configuration, shipped as `lexiseg.conf`. Every default setting stands here."""
