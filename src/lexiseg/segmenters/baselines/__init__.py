@@ -1,0 +1,1 @@
+"""Segmenters simple enough to show what a score is worth."""
