@@ -1,0 +1,162 @@
+"""The one road from a dataset to a run folder: segment, score where there is a reference, save."""
+
+from __future__ import annotations
+
+import platform
+import sys
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lexiseg import __version__, segmenters
+from lexiseg.corpus import Corpus
+from lexiseg.dataset import Dataset
+from lexiseg.errors import LexisegError
+from lexiseg.guidance import Guidance, first_utterances, guide, restrict
+from lexiseg.runs.folder import write_run
+from lexiseg.runs.run import FORMAT_VERSION, Run, corpus_digest
+from lexiseg.scoring.scores import score
+from lexiseg.segmentation import Job, Segmentation, Segmenter
+
+CONDITIONS = ("bilingual", "monolingual")
+_ANNOTATED_IN_PLACE = (".eaf", ".textgrid")
+_LIBRARIES = ("numpy", "scipy", "numba", "torch", "pytorch_lightning")
+_QUIET = Job()
+
+
+def train(
+    dataset: Dataset,
+    settings: Mapping[str, Any],
+    job: Job = _QUIET,
+    *,
+    condition: str = "bilingual",
+    config: Mapping[str, Any] | None = None,
+    guidance: Guidance | None = None,
+) -> Run:
+    """Fit the model that `settings` describe. `config` is recorded with the run."""
+    segmenter = segmenters.create(settings)
+    arch = {key: value for key, value in settings.items() if key != "_target_"}
+    config = {**(config or {}), "arch": arch, "condition": condition}
+    if (
+        segmenter.needs_translations
+        and not in_condition(dataset, condition).corpus.has_translations
+    ):
+        raise LexisegError(
+            f"The model '{arch['name']}' needs translations, and {dataset.name} has none."
+        )
+    run = _segment(segmenter.fit, dataset, job, config, guidance)
+    return replace(run, model=segmenter.state())
+
+
+def apply(run: Run, dataset: Dataset, job: Job = _QUIET, guidance: Guidance | None = None) -> Run:
+    """Segment new text with the model of `run`, which learns nothing from it."""
+    trained = run.dataset.corpus
+    corpus = dataset.corpus.with_inventory(trained.inventory)
+    dataset = replace(dataset, corpus=replace(corpus, word_list=trained.word_list))
+    origin = {key: run.config[key] for key in ("corpus", "corpus_digest", "seed")}
+    config = {key: run.config[key] for key in ("arch", "condition")}
+    config["trained_on"] = run.config.get("trained_on", origin)
+    return replace(_segment(restore(run).apply, dataset, job, config, guidance), model=run.model)
+
+
+def save(run: Run, folder: Path, overwrite: bool = False) -> None:
+    from lexiseg.report import render
+
+    write_run(run, folder, render(run), overwrite)
+
+
+def restore(run: Run) -> Segmenter:
+    """The run's model. Its name alone decides what is imported."""
+    stored = run.config["arch"]
+    segmenter = segmenters.create(_over_defaults(stored, segmenters.settings_for(stored["name"])))
+    segmenter.restore(run.model)
+    return segmenter
+
+
+def in_condition(dataset: Dataset, condition: str) -> Dataset:
+    """The monolingual condition is a topline: the gold words stand in for the translation."""
+    if condition not in CONDITIONS:
+        raise LexisegError(f"There is no condition '{condition}'. Use {' or '.join(CONDITIONS)}.")
+    if condition == "bilingual":
+        return dataset
+    corpus, reference = dataset.corpus, dataset.reference
+    if reference is not None and reference.timed is not None:
+        owners, words = reference.timed.utterance, list(reference.timed.labels)
+    elif reference is not None and reference.ends is not None:
+        owners = corpus.utterance_of(reference.ends.nonzero()[0])
+        words = corpus.forms(reference.ends)
+    else:
+        raise LexisegError(f"The monolingual condition needs gold words; {dataset.name} has none.")
+    sources: list[list[str]] = [[] for _ in dataset.utterances]
+    for owner, word in zip(owners.tolist(), words, strict=True):
+        if word:
+            sources[owner].append(word)
+    pairs = zip(dataset.utterances, sources, strict=True)
+    return replace(
+        dataset,
+        corpus=replace(corpus, translations=tuple(map(tuple, sources))),
+        utterances=tuple(replace(old, translation=" ".join(source)) for old, source in pairs),
+        reference=replace(reference, links=None),  # they pointed into the real translation
+    )
+
+
+def _segment(
+    segment: Callable[[Corpus, Job], Segmentation],
+    dataset: Dataset,
+    job: Job,
+    config: dict[str, Any],
+    guidance: Guidance | None,
+) -> Run:
+    """A run that still lacks its model."""
+    guidance = guidance or Guidance()
+    sources = _copy_sources(dataset)  # now: the user may go on editing them during training
+    digest = corpus_digest(dataset.corpus)
+    dataset = in_condition(dataset, config["condition"])
+    seen = guide(dataset.corpus, guidance)
+    corpus = first_utterances(seen, len(dataset.corpus))
+    dataset = replace(dataset, corpus=corpus)
+    if observe := job.observer:
+        job = replace(
+            job,
+            observer=lambda step, figures, found: observe(step, figures, restrict(found, corpus)),
+        )
+
+    started = time.perf_counter()
+    segmentation = restrict(segment(seen, job), corpus)
+    seconds = time.perf_counter() - started
+
+    figures = {**segmentation.diagnostics, **score(dataset, segmentation), "seconds": seconds}
+    config = {"format_version": FORMAT_VERSION, "corpus": {"name": dataset.name}, **config}
+    config |= {"seed": job.seed, "corpus_digest": digest, "versions": _versions()}
+    if guidance.known or guidance.word_list:
+        config["guidance"] = {
+            "known_in_input": int(corpus.known.sum()),
+            "known_elsewhere": len(seen) - len(corpus),
+            "listed_words": len(seen.word_list),
+            "digest": corpus_digest(seen),
+        }
+    metrics = {name: float(value) for name, value in figures.items()}
+    return Run(dataset, segmentation, config, metrics, {}, sources)
+
+
+def _copy_sources(dataset: Dataset) -> dict[str, bytes]:
+    sources = dict.fromkeys(utterance.source for utterance in dataset.utterances)
+    return {s: Path(s).read_bytes() for s in sources if s.lower().endswith(_ANNOTATED_IN_PLACE)}
+
+
+def _over_defaults(stored: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings that were added since the run was saved keep their defaults."""
+    settings = dict(defaults)
+    for key in stored.keys() & defaults.keys() - {"_target_"}:
+        is_group = isinstance(stored[key], dict) and isinstance(defaults[key], dict)
+        settings[key] = defaults[key] | stored[key] if is_group else stored[key]
+    return settings
+
+
+def _versions() -> dict[str, str]:
+    loaded = {
+        name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules
+    }
+    return {"lexiseg": __version__, "python": platform.python_version(), **loaded}
