@@ -46,18 +46,6 @@ class Run:
         """[U + 1]; utterance u has the tokens from token_offsets[u] up to token_offsets[u + 1]."""
         return np.searchsorted(np.flatnonzero(self.segmentation.ends), self.dataset.corpus.offsets)
 
-    @cached_property
-    def aligned_words(self) -> list[str]:
-        """[T] the translation word that each token is aligned to, or "" where there is none."""
-        if self.segmentation.aligned is None:
-            return [""] * len(self.forms)
-        columns = self.by_utterance(self.segmentation.aligned.tolist())
-        return [
-            words[column] if 0 <= column < len(words) else ""
-            for words, row in zip(self.dataset.corpus.translations, columns, strict=True)
-            for column in row
-        ]
-
     def by_utterance(self, tokens: list[Any]) -> list[list[Any]]:
         """One value per token, grouped into one list per utterance."""
         offsets = self.token_offsets.tolist()

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from lexiseg.corpus import token_spans
 from lexiseg.runs.run import Run
+from lexiseg.scoring.alignment import aligned_words
+from lexiseg.scoring.lexicon import token_confidence
 
 Columns = Mapping[str, Sequence[Any]]
 
@@ -38,14 +40,14 @@ def word_columns(run: Run) -> Columns:
     owners = dataset.corpus.utterance_of(starts)
     origins = dataset.corpus.offsets[owners]
     blank = [None] * len(starts)
-    times, confidence = dataset.times, segmentation.confidence
+    times, confidence = dataset.times, token_confidence(dataset.corpus, segmentation)
     return {
         "utterance": [dataset.utterances[owner].id for owner in owners.tolist()],
         "start": (starts - origins).tolist(),
         "end": (stops - origins).tolist(),
         "form": run.forms,
         "underlying": _underlying_forms(run) or blank,
-        "aligned": run.aligned_words,
+        "aligned": aligned_words(dataset.corpus, segmentation),
         "confidence": blank if confidence is None else _rounded(confidence),
         "start_time": blank if times is None else _rounded(times[starts, 0]),
         "end_time": blank if times is None else _rounded(times[stops - 1, 1]),
@@ -58,7 +60,7 @@ def lexicon_columns(run: Run) -> Columns:
     return {
         "form": [entry.form for entry in entries],
         "count": [entry.count for entry in entries],
-        "confidence": [round(entry.confidence, 4) for entry in entries],
+        "confidence": [entry.confidence and round(entry.confidence, 4) for entry in entries],
         "translations": ["; ".join(word for word, _ in entry.translations) for entry in entries],
     }
 
