@@ -1,0 +1,1 @@
+"""Precision, recall and F; alignment entropy; the ranked lexicon."""

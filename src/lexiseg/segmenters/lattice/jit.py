@@ -1,0 +1,60 @@
+"""Compiled kernels, and the threads that run them."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use and cache on disk: in the user's cache if the install is read-only.
+
+    Kernels release the GIL and are spread over plain threads by `in_threads`. That compiles
+    several times faster than numba's own parallel loops.
+    """
+    compiled: Function = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    return compiled
+
+
+def thread_count() -> int:
+    """The usable cores, or NUMBA_NUM_THREADS."""
+    return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+
+
+def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`map`, on as many threads as there are cores."""
+    items = list(items)
+    if min(thread_count(), len(items)) <= 1:
+        return [function(item) for item in items]
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        return list(pool.map(function, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+class _CompileNotice(event.Listener):
+    given = False
+
+    def on_start(self, started: event.Event) -> None:
+        ours = started.data["dispatcher"].py_func.__module__.startswith("lexiseg.")
+        if ours and not self.given:
+            self.given = True
+            logging.getLogger("lexiseg").warning(
+                "Compiling for this machine: up to half a minute, once per install."
+            )
+
+    def on_end(self, ended: event.Event) -> None:
+        """Nothing more to say."""
+
+
+event.register("numba:compile", _CompileNotice())
