@@ -1,0 +1,54 @@
+"""What single characters are: letters, marks on letters, spaces or punctuation."""
+
+from __future__ import annotations
+
+import unicodedata
+
+APOSTROPHES = "'’ʼ"
+TIES = "\u0361\u035c"  # t͡s
+PRENASALS = "ᵐᶬⁿᶯᶮᵑᶰ"  # belong to the consonant after them, if there is one
+STRESSES = "ˈˌ"
+CLITIC_SIGNS = "-=‑꞊"
+_VOWELS = frozenset("aeiouæøœɑɐɒɔəɘɛɜɞɚɝɤɨɪɯɵɶʉʊʌʏıǝɩɷαεηιουωаеиоуыэюяәөү")
+_LETTER_LIKE_MODIFIERS = "ʻʾʿˀ꞉꞊ーๆ々"
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def nfd(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
+
+
+def is_vowel(char: str) -> bool:
+    return nfd(char)[0].lower()[0] in _VOWELS
+
+
+def is_space(char: str) -> bool:
+    return char.isspace() or char == "\u200b"
+
+
+def is_invisible(char: str) -> bool:
+    """Direction marks, joiners, soft hyphens and the like."""
+    return unicodedata.category(char) in ("Cf", "Cc") and not is_space(char)
+
+
+def is_combining(char: str) -> bool:
+    hangul_vowel_or_final = "\u1160" <= char <= "\u11ff"
+    return unicodedata.category(char)[0] == "M" or hangul_vowel_or_final
+
+
+def is_modifier(char: str) -> bool:
+    """A spacing sign that changes the phone before it: ʰ, ː, a tone letter, a raised digit."""
+    return (
+        unicodedata.category(char) in ("Lm", "Sk", "No")
+        and char > "\xb1"
+        and char not in APOSTROPHES + STRESSES + _LETTER_LIKE_MODIFIERS
+    )
+
+
+def is_punctuation(char: str) -> bool:
+    """What ordinary writing has besides its words."""
+    sign = unicodedata.category(char)[0] == "P" or char in "<=>+|~^`$¬€£꞊�"
+    return sign and char not in APOSTROPHES

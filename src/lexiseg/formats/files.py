@@ -1,0 +1,55 @@
+"""From files to text."""
+
+from __future__ import annotations
+
+import codecs
+from pathlib import Path
+
+from lexiseg.errors import LexisegError
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: Path, limit: int = -1) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limit)
+    except OSError as error:
+        raise LexisegError(f"cannot read {path}: {error.strerror}") from error
+
+
+def encoding_of(data: bytes, given: str | None) -> str:
+    """A guessed code page would silently turn phones into others, so none is guessed."""
+    name = next((name for bom, name in _BOMS if data.startswith(bom)), given or "utf-8")
+    try:
+        is_utf8 = data.startswith(codecs.BOM_UTF8) or codecs.lookup(name).name == "utf-8"
+    except LookupError:
+        raise LexisegError(f"--encoding: {name!r} is not a known encoding") from None
+    return "utf-8-sig" if is_utf8 else name
+
+
+def read_text(path: Path, encoding: str | None) -> str:
+    """The file's text, with every line ending as a newline."""
+    data = read_bytes(path)
+    name = encoding_of(data, encoding)
+    if name == "utf-8-sig" and b"\0" in data:
+        raise LexisegError(
+            f"{path} is a binary file, not text (if it is UTF-16, give --encoding utf-16-le)"
+        )
+    try:
+        text = data.decode(name)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise LexisegError(
+            f"{path}, line {line}: not {name.removesuffix('-sig').upper()} text; save it as UTF-8, "
+            "or name its encoding, such as --encoding cp1252"
+        ) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def read_lines(path: Path, encoding: str | None) -> list[str]:
+    return read_text(path, encoding).removesuffix("\n").split("\n")
