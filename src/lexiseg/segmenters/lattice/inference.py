@@ -112,11 +112,11 @@ def forward(spans: NDArray[np.float64], alpha: NDArray[np.float64]) -> float:
             spans[j, k] *= scale
         alpha[j + 1] = total
         if not 1e-50 < total < 1e50:
-            peak = 1e-300
-            for k in range(reach):
-                peak = max(peak, alpha[j + 1 - k])
-            for k in range(reach):
-                alpha[j + 1 - k] /= peak
+            oldest, peak = max(j + 2 - longest, 0), 1e-300  # later spans start from here on
+            for i in range(oldest, j + 2):
+                peak = max(peak, alpha[i])
+            for i in range(oldest, j + 2):
+                alpha[i] /= peak
             log_scale += math.log(peak)
     return log_scale + math.log(alpha[size]) if alpha[size] > 0 else -math.inf
 
