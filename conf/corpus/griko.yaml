@@ -1,0 +1,3 @@
+# 330 Griko sentences with Italian translations and word alignments.
+name: griko
+_target_: lexiseg.corpora.griko.load
