@@ -130,15 +130,22 @@ def _segment(
     figures = {**segmentation.diagnostics, **score(dataset, segmentation), "seconds": seconds}
     config = {"format_version": FORMAT_VERSION, "corpus": {"name": dataset.name}, **config}
     config |= {"seed": job.seed, "corpus_digest": digest, "versions": _versions()}
-    if guidance.known or guidance.word_list:
-        config["guidance"] = {
-            "known_in_input": int(corpus.known.sum()),
-            "known_elsewhere": len(seen) - len(corpus),
-            "listed_words": len(seen.word_list),
-            "digest": corpus_digest(seen),
-        }
+    if guidance.known is not None or guidance.word_list is not None:
+        config["guidance"] = _account_of(guidance, seen, corpus)
     metrics = {name: float(value) for name, value in figures.items()}
     return Run(dataset, segmentation, config, metrics, {}, sources)
+
+
+def _account_of(guidance: Guidance, seen: Corpus, corpus: Corpus) -> dict[str, Any]:
+    """What became of the guidance. The model saw `seen`, and `corpus` is the input within it."""
+    account: dict[str, Any] = {"digest": corpus_digest(seen)}
+    if guidance.known is not None:
+        account["known_in_input"] = int(corpus.known.sum())
+        account["known_elsewhere"] = len(seen) - len(corpus)
+    if guidance.word_list is not None:
+        account["listed_words"] = len(seen.word_list)
+        account["unusable_words"] = len(set(guidance.word_list)) - len(seen.word_list)
+    return account
 
 
 def _copy_sources(dataset: Dataset) -> dict[str, bytes]:

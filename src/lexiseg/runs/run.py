@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,12 @@ class Run:
     def token_offsets(self) -> NDArray[np.int64]:
         """[U + 1]; utterance u has the tokens from token_offsets[u] up to token_offsets[u + 1]."""
         return np.searchsorted(np.flatnonzero(self.segmentation.ends), self.dataset.corpus.offsets)
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that the text was read from."""
+        sources = dict.fromkeys(utterance.source for utterance in self.dataset.utterances)
+        return [Path(source) for source in sources if source]
 
     def by_utterance(self, tokens: list[Any]) -> list[list[Any]]:
         """One value per token, grouped into one list per utterance."""

@@ -1,0 +1,3 @@
+from lexiseg.cli import main
+
+main()

@@ -1,0 +1,88 @@
+"""Scores for any tool's output."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexiseg.api.inputs import Place, Source, read, read_segmented, segmented_sentences
+from lexiseg.api.result import Result
+from lexiseg.corpus import Corpus
+from lexiseg.dataset import Dataset
+from lexiseg.errors import LexisegError
+from lexiseg.runs.folder import is_finished
+from lexiseg.scoring.scores import flatten, segmentation_counts
+
+_WORDSEG_ORDER = ("token", "type", "boundary_all", "boundary_noedge")
+_LITERALLY = {"spaces": "pauses", "symbols": True}  # every sign counts, and every space is a cut
+_QUOTED = 30  # characters on each side of a difference
+
+
+def score(predicted: Result | Source, gold: Source, **options: Any) -> dict[str, float]:
+    """Compare two segmentations of one text. `options` say how to read `gold`.
+
+    The texts are compared as they stand. If they differ, they are read as `segment` reads them,
+    so that output without the capitals and punctuation of `gold` can be scored too.
+    """
+    predicted, gold = _reusable(predicted), _reusable(gold)
+    ours, theirs = _read(predicted, _LITERALLY), _read(gold, _LITERALLY | options)
+    words, gold_words = _words(ours), _words(theirs)
+    if _texts(words) != _texts(gold_words):
+        theirs = _read(gold, {"spaces": "words"} | options)
+        ours = read_segmented(predicted, theirs)
+        words, gold_words = _words(ours), _words(theirs)
+        _check_same_text(_texts(words), _texts(gold_words), theirs)
+    # Scores depend on the cuts alone, so characters will do for phones.
+    corpus = Corpus.from_phones(_texts(gold_words))
+    counts = segmentation_counts(corpus, _ends(words), _ends(gold_words))
+    return flatten({name: counts[name] for name in _WORDSEG_ORDER})
+
+
+def _reusable(source: Result | Source) -> Dataset | Place | list[Any]:
+    if isinstance(source, str | os.PathLike) and is_finished(Path(source)):
+        return Path(source) / "segmented.txt"
+    return list(source) if isinstance(source, Iterable) and not isinstance(source, str) else source
+
+
+def _read(source: Source, options: dict[str, Any]) -> Dataset:
+    return source if isinstance(source, Dataset) else read(source, **options)
+
+
+def _words(dataset: Dataset) -> list[list[str]]:
+    sentences = segmented_sentences(dataset)
+    return [[normalize("NFD", "".join(word)) for word in sentence.words] for sentence in sentences]
+
+
+def _texts(sentences: list[list[str]]) -> list[str]:
+    return ["".join(words) for words in sentences]
+
+
+def _ends(sentences: list[list[str]]) -> NDArray[np.bool_]:
+    stops = np.cumsum([len(word) for words in sentences for word in words])
+    ends = np.zeros(stops[-1], np.bool_)
+    ends[stops - 1] = True
+    return ends
+
+
+def _check_same_text(ours: list[str], theirs: list[str], gold: Dataset) -> None:
+    faults = []
+    if len(ours) != len(theirs):
+        faults.append(f"the prediction has {len(ours):,} utterances and the gold {len(theirs):,}")
+    for text, gold_text, utterance in zip(ours, theirs, gold.utterances, strict=False):
+        if text != gold_text:
+            place = sum(takewhile(bool, map(str.__eq__, text, gold_text)))
+            around = slice(max(place - _QUOTED, 0), place + _QUOTED)
+            faults.append(
+                f"utterance {utterance.id} reads '{text[around]}' in the prediction "
+                f"but '{gold_text[around]}' in the gold"
+            )
+            break
+    if faults:
+        raise LexisegError(normalize("NFC", f"The texts differ: {'; '.join(faults)}."))
