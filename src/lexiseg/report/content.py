@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import token_spans
+from lexiseg.formats.spelling import spelled_words
 from lexiseg.report.corrections import worth_correcting
 from lexiseg.report.mistakes import commonest_mistakes
 from lexiseg.report.packing import pack, pack_alignments, per_cent
@@ -29,6 +30,7 @@ def content(run: Run) -> dict[str, Any]:
     entries = _token_entries(run)
     confidence = token_confidence(corpus, segmentation)
     starts, stops = token_spans(segmentation.ends)
+    spellings, spelling = _numbered(spelled_words(dataset, segmentation.ends))
     underlying_forms, underlying = _numbered(map("".join, segmentation.underlying or ()))
     files, utterance_files = _numbered(utterance.source for utterance in dataset.utterances)
     has_sources = corpus.has_translations and segmentation.aligned is not None
@@ -43,17 +45,19 @@ def content(run: Run) -> dict[str, Any]:
         "tokens": {
             "length": pack(stops - starts),
             "entry": pack(entries),
+            "spelling": pack(spelling),
             "confidence": None if confidence is None else pack(per_cent(confidence)),
             "aligned": pack(segmentation.aligned if has_sources else None),
             "underlying": pack(underlying or None),
         },
+        "spellings": spellings,
         "underlyingForms": underlying_forms,
         # Names alone: the page gets passed on, and folders tell of their owner.
         "files": [PurePath(file).name for file in files],
         "utterances": _utterances(run) | {"file": pack(utterance_files)},
         "lexicon": _lexicon(run, reference),
         "alignments": None if alignments is None else pack_alignments(alignments),
-        "corrections": _corrections(run, worth_correcting(run, entries, confidence, LIST_LENGTH)),
+        "corrections": worth_correcting(run, entries, confidence, LIST_LENGTH),
         "errors": [asdict(mistake) for mistake in mistakes],
         "metrics": {name: value for name, value in run.metrics.items() if math.isfinite(value)},
         "settings": _settings(run),
@@ -108,12 +112,6 @@ def _lexicon(run: Run, reference: NDArray[np.bool_] | None) -> dict[str, Any]:
         words = set(run.dataset.corpus.forms(reference))
         lexicon["inReference"] = [int(entry.form in words) for entry in entries]
     return lexicon
-
-
-def _corrections(run: Run, utterances: list[int]) -> dict[str, Any]:
-    offsets = run.token_offsets
-    lines = [" ".join(run.forms[offsets[u] : offsets[u + 1]]) for u in utterances]
-    return {"utterances": utterances, "lines": lines}
 
 
 def _settings(run: Run) -> dict[str, str]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from lexiseg.runs.run import Run
 
 OVERHEAD = 20  # taking up an utterance costs as much effort as reading this many phones
+SHORTLIST = 10  # utterances looked at for each one chosen
 
 
 def worth_correcting(
@@ -27,9 +28,9 @@ def worth_correcting(
     efforts = corpus.lengths + OVERHEAD
     bounds = np.add.reduceat(gains, offsets[:-1]) / efforts
     candidates = np.flatnonzero(~corpus.known & (bounds > 0))
+    candidates = candidates[np.argsort(-bounds[candidates], kind="stable")[: SHORTLIST * limit]]
     # Gains only fall as words get settled, so an old one is a bound, checked when it is on top.
     queue = list(zip((-bounds[candidates]).tolist(), candidates.tolist(), strict=True))
-    heapq.heapify(queue)
     settled: set[int] = set()
     chosen: list[int] = []
     while queue and len(chosen) < limit:

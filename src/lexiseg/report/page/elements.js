@@ -22,7 +22,10 @@ const percent = (share) => `${Math.round(100 * share)}%`;
 const counted = (number, one, many = `${one}s`) => `${whole(number)} ${number === 1 ? one : many}`;
 const isolated = (text) => h("bdi", {}, text);
 const form = (text) => h("bdi.form", {}, text);
-const meter = (share) => [h("span.meter", { style: `--share: ${percent(share)}` }), percent(share)];
+const meter = (share) => [
+  h("span.meter", { style: `--share: ${percent(share)}` }),
+  h("span.percent", {}, percent(share)),
+];
 
 /** A table. A heading that starts with "#" is that of a column of numbers. */
 function table(headings, rows) {

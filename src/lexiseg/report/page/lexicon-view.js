@@ -3,14 +3,24 @@
 const everyEntry = range(0, lexicon.form.length);
 const glossesOf = (entry) => lexicon.translations[entry].map(([word]) => word);
 
-function underlyingForms(occurrences) {
+/** The variants among an entry's tokens, commonest first, unless they only repeat its form. */
+function variants(heading, occurrences, variantOf) {
   const counts = new Map();
-  for (const [, token] of occurrences) {
-    const underlying = run.underlyingForms[tokenUnderlying[token]];
-    counts.set(underlying, (counts.get(underlying) ?? 0) + 1);
-  }
+  for (const [, token] of occurrences) counts.set(variantOf(token), (counts.get(variantOf(token)) ?? 0) + 1);
+  if (occurrences.every(([, token]) => variantOf(token).normalize() === formOf(token).normalize())) return null;
   const ranked = [...counts].sort((a, b) => b[1] - a[1]);
-  return spaced(ranked.map(([text, count]) => [form(`/${text}/`), ` × ${whole(count)}`]), ", ");
+  const items = ranked.map(([text, count]) => [form(text), ` × ${whole(count)}`]);
+  return [h("h3", {}, heading), h("p", {}, spaced(items, ", "))];
+}
+
+/** For each entry, all the text that it is found by. */
+function entryTexts() {
+  const texts = everyEntry.map((entry) => new Set([lexicon.form[entry], ...glossesOf(entry)]));
+  tokenEntry.forEach((entry, token) => {
+    texts[entry].add(spellingOf(token));
+    if (tokenUnderlying) texts[entry].add(underlyingOf(token));
+  });
+  return texts.map((own) => [...own].join("\n"));
 }
 
 function entryDetail(entry) {
@@ -33,7 +43,8 @@ function entryDetail(entry) {
     {},
     h("h2.form", { dir: "auto" }, lexicon.form[entry]),
     h("p.quiet", {}, facts.filter(Boolean).join(" · ")),
-    tokenUnderlying && [h("h3", {}, "Underlying forms"), h("p", {}, underlyingForms(occurrences))],
+    variants("Written as", occurrences, spellingOf),
+    tokenUnderlying && variants("Underlying forms", occurrences, underlyingOf),
     glosses.length > 0 && [h("h3", {}, "Likely translations"), h("table.glosses", {}, glosses)],
     h("h3", {}, "In context"),
     rows,
@@ -45,7 +56,7 @@ function lexiconColumns() {
   const alphabet = new Intl.Collator().compare;
   const firstGloss = (entry) => glossesOf(entry)[0] ?? "\uffff"; // collates last
   return [
-    { name: "form", heading: "Word", cell: entryLink, compare: (a, b) => alphabet(lexicon.form[a], lexicon.form[b]) },
+    { name: "headword", heading: "Word", cell: entryLink, compare: (a, b) => alphabet(lexicon.form[a], lexicon.form[b]) },
     {
       name: "count.number",
       heading: "Count",
@@ -73,7 +84,7 @@ function lexiconColumns() {
 function lexiconSearches() {
   const forms = searchable(() => lexicon.form);
   return {
-    anywhere: searchable(() => everyEntry.map((entry) => [lexicon.form[entry], ...glossesOf(entry)].join("\n"))),
+    anywhere: searchable(entryTexts),
     "whole word": (query) => forms(query, (text, wanted) => text === wanted),
     "start of word": (query) => forms(query, (text, wanted) => text.startsWith(wanted)),
     "end of word": (query) => forms(query, (text, wanted) => text.endsWith(wanted)),
@@ -88,10 +99,10 @@ function lexiconView() {
   const search = searchBox("Search words and translations", update);
   const match = choice("Match", lexiconSearches(), update);
   const threshold = h("input", { type: "range", min: 0, max: 100, value: 0, input: update });
-  const thresholdText = h("span.number", { style: "width: 2.5rem" });
+  const thresholdText = h("span.percent", {});
   const status = h("p.quiet", { role: "status" });
   const headings = columns.map((column) =>
-    h(`th.${column.name.replace("form", "headword")}`, {}, h("button.bare", { click: () => sortBy(column) }, column.heading)),
+    h(`th.${column.name}`, {}, h("button.bare", { click: () => sortBy(column) }, column.heading)),
   );
   const body = h("tbody", { keydown: step });
   const list = growingList(body, row, { onScroll: true });

@@ -4,7 +4,7 @@ const problemCount = run.reading.problems.length;
 const sections = [
   ["lexicon", "Lexicon", lexiconView],
   ["utterances", "Utterances", utterancesView],
-  run.corrections.utterances.length > 0 && ["correct", "Correct next", correctionsView],
+  run.corrections.length > 0 && ["correct", "Correct next", correctionsView],
   scored.length > 0 && ["scores", "Scores and errors", scoresView],
   ["input", ["Input", problemCount > 0 && h("span.problems", {}, ` (${counted(problemCount, "problem")})`)], inputView],
   ["model", "Model", modelView],

@@ -29,6 +29,7 @@ function once(compute) {
 const phones = await unpack(run.phones); // [N]
 const referenceEnds = await unpack(run.referenceEnds); // [N]
 const tokenEntry = await unpack(run.tokens.entry); // [T]
+const tokenSpelling = await unpack(run.tokens.spelling); // [T] in `run.spellings`
 const tokenConfidence = await unpack(run.tokens.confidence); // [T] per cent
 const tokenAligned = await unpack(run.tokens.aligned); // [T]
 const tokenUnderlying = await unpack(run.tokens.underlying); // [T] in `run.underlyingForms`
@@ -42,6 +43,8 @@ const tokensOf = (u) => range(firstToken[u], firstToken[u + 1]);
 const phonesOf = (u) => range(firstPhone[firstToken[u]], firstPhone[firstToken[u + 1]]);
 const symbolAt = (position) => run.inventory[phones[position]];
 const formOf = (token) => lexicon.form[tokenEntry[token]];
+const spellingOf = (token) => run.spellings[tokenSpelling[token]];
+const underlyingOf = (token) => run.underlyingForms[tokenUnderlying[token]];
 const sourceWords = (u) => (utterances.sourceWords[u] ? utterances.sourceWords[u].split("\t") : []);
 const translationOf = (u) => utterances.translation[u] || sourceWords(u).join(" ");
 

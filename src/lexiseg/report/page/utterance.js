@@ -17,7 +17,7 @@ const entryLink = (entry) => h("a.form", { href: `#lexicon/${entry}`, dir: "auto
 function wordLink(u, token, kind) {
   const notes = [tokenConfidence && `${tokenConfidence[token]}%`, alignedWord(u, token)];
   const title = notes.filter(Boolean).join(" · ") || null;
-  const link = h("a.word", { href: `#lexicon/${tokenEntry[token]}`, tabindex: -1, title }, formOf(token));
+  const link = h("a.word", { href: `#lexicon/${tokenEntry[token]}`, tabindex: -1, title }, spellingOf(token));
   if (kind) link.classList.add(kind);
   return link;
 }
@@ -50,7 +50,7 @@ function occurrence([u, token]) {
 function tokenTable(u) {
   const columns = [
     ["Word", (token) => entryLink(tokenEntry[token])],
-    tokenUnderlying && ["Underlying", (token) => form(run.underlyingForms[tokenUnderlying[token]])],
+    tokenUnderlying && ["Underlying", (token) => form(underlyingOf(token))],
     tokenConfidence && ["#Confidence", (token) => meter(tokenConfidence[token] / 100)],
     tokenAligned && sourceWords(u).length && ["Aligned with", (token) => isolated(alignedWord(u, token))],
   ].filter(Boolean);

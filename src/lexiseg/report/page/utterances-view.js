@@ -46,11 +46,11 @@ function utterancesView() {
 }
 
 function correctionsView() {
-  const { utterances: chosen, lines } = run.corrections;
+  const lines = run.corrections.map((u) => tokensOf(u).map(spellingOf).join(" "));
   const text = new Blob([lines.join("\n"), "\n"], { type: "text/plain;charset=utf-8" });
   const rows = h("div", {});
   const list = growingList(rows, utteranceRow, { onScroll: true });
-  list.show(chosen);
+  list.show(run.corrections);
   const doubt = tokenConfidence ? "doubtful words that come up often" : "rare words (this model gives no confidences)";
   const element = h(
     "section",
