@@ -122,12 +122,12 @@ def analyse(dataset: Dataset, segmentation: Segmentation) -> AlignmentAnalysis |
 
 
 def _reference_forms(dataset: Dataset) -> list[str]:
-    ends = dataset.reference and dataset.reference.ends
+    ends = dataset.reference.ends if dataset.reference else None
     return [] if ends is None else dataset.corpus.forms(ends)
 
 
 def _timed_words(dataset: Dataset) -> list[str]:
-    timed = dataset.reference and dataset.reference.timed
+    timed = dataset.reference.timed if dataset.reference else None
     return [label for label in timed.labels if label] if timed else []
 
 

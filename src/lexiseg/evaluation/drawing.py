@@ -89,7 +89,7 @@ def looks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
 
 def add_legend(figure: Figure, title: str | None = None) -> None:
     """One legend for all panels, with each label once."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
