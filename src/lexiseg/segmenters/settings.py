@@ -25,3 +25,9 @@ def check_count(name: str, value: int, least: int = 1, most: float = inf) -> int
     if check_number(name, value, least, most) % 1:
         raise LexisegError(f"'{name}' must be a whole number, not '{value}'.")
     return int(value)
+
+
+def check_flag(name: str, value: bool) -> bool:
+    if not isinstance(value, bool):
+        raise LexisegError(f"'{name}' must be true or false, not '{value}'.")
+    return value

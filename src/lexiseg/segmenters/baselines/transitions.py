@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import Corpus
-from lexiseg.segmenters.settings import check_choice
 from lexiseg.segmentation import Arrays, Job, Segmentation, Segmenter
+from lexiseg.segmenters.settings import check_choice
 
 
 class TransitionalProbabilities(Segmenter):

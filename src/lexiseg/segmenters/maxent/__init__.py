@@ -1,0 +1,1 @@
+"""The joint MaxEnt model of segmentation and phonology (Johnson, Pater, Staubs and Dupoux)."""
