@@ -1,0 +1,3 @@
+name: faulty
+_target_: faulty_models.Faulty
+fault: raise  # raise, die or die-once
