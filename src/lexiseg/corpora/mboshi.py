@@ -25,21 +25,19 @@ ALIGNED = "mboshi/5k/graphemic/out"
 
 
 def load_written(translation: str, split: str) -> Dataset:
-    files = SOURCE.read()
-    translations = _translations(files, translation, split)
+    files, translations = _read(translation, split)
     texts = list(_sentences(files, "mb", split).values())
     return written_dataset(CREDIT, translations, texts, list(translations.values()))
 
 
 def load_phones(translation: str, split: str) -> Dataset:
+    _, translations = _read(translation, split)
     aligned = ZRC.read()
-    translations = _translations(SOURCE.read(), translation, split)
     return _timed(in_folder(aligned, f"{ALIGNED}/phn"), aligned, translations)
 
 
 def load_units(translation: str, split: str) -> Dataset:
-    files = SOURCE.read()
-    translations = _translations(files, translation, split)
+    files, translations = _read(translation, split)
     return _timed(in_folder(files, "5k/labs/gold_sil"), ZRC.read(), translations)
 
 
@@ -50,13 +48,17 @@ def _timed(
     return timed_dataset(CREDIT, {name: phones[name] for name in translations}, words, translations)
 
 
-def _translations(files: Mapping[str, str], language: str, split: str) -> dict[str, str]:
-    return _sentences(files, check_choice("translation", language, LANGUAGES), split)
+def _read(language: str, split: str) -> tuple[dict[str, str], dict[str, str]]:
+    """The archive's files, and the split's translations by id."""
+    check_choice("translation", language, LANGUAGES)
+    check_choice("split", split, SPLITS)
+    files = SOURCE.read()
+    return files, _sentences(files, language, split)
 
 
 def _sentences(files: Mapping[str, str], language: str, split: str) -> dict[str, str]:
     return {
         name: html.unescape(text.strip())  # the French has `l&apos;` for `l'`
-        for part in SPLITS[check_choice("split", split, SPLITS)]
+        for part in SPLITS[split]
         for name, text in in_folder(files, f"5k/{part}/{language}").items()
     }
