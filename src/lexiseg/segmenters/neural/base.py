@@ -1,0 +1,96 @@
+"""What every architecture shares: embeddings, the training step and the `alignments()` hook."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pytorch_lightning as pl
+import torch
+from pytorch_lightning.utilities.types import OptimizerLRScheduler
+from torch import Tensor
+
+from lexiseg.segmenters.neural.data import RESERVED, Batch
+from lexiseg.segmenters.neural.layers import Dropout, Embedding
+from lexiseg.segmenters.settings import check_count, check_number
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The settings that every architecture has. `conf/arch/rnn.yaml` explains them."""
+
+    size: int
+    dropout: float
+    word_dropout: float
+    phone_dropout: float
+    learning_rate: float
+    word_learning_rate: float
+    weight_decay: float
+    warmup_steps: int
+    cooldown: float
+
+    def __post_init__(self) -> None:
+        check_count("size", self.size)
+        check_count("warmup_steps", self.warmup_steps, 0)
+        check_number("cooldown", self.cooldown, 0, 1)
+        for name in ("dropout", "word_dropout", "phone_dropout"):
+            check_number(name, getattr(self, name), 0, 0.95)
+        for name in ("learning_rate", "word_learning_rate", "weight_decay"):
+            check_number(name, getattr(self, name), 0)
+
+
+class Output(NamedTuple):
+    log_likelihood: Tensor  # [B, T] of each phone, given the words and the phones before it
+    attention: Tensor  # [B, H, T, S]; row t is the attention that predicts phone t
+
+
+class Aligner(pl.LightningModule):
+    """Predicts phones from a translation. A subclass builds its layers and defines `forward`."""
+
+    heads_per_layer = 1
+
+    def __init__(self, words: int, phones: int, recipe: Recipe) -> None:
+        super().__init__()
+        self.recipe = recipe
+        self.words = Embedding(RESERVED + words, recipe.size, recipe.word_dropout)
+        self.phones = Embedding(RESERVED + phones, recipe.size, recipe.phone_dropout)
+        self.dropout = Dropout(recipe.dropout)
+        self.phones_per_batch = 1.0
+
+    def forward(self, batch: Batch) -> Output:
+        raise NotImplementedError
+
+    def alignments(self, batch: Batch) -> Tensor:
+        """[B, H, T, S] every head's weights from phones to words, first layer first."""
+        return self(batch).attention
+
+    def decode(self, batch: Batch) -> tuple[Tensor, Tensor | None]:
+        """The alignments and, if the model has it, the chance [B, T] that a phone starts a word."""
+        return self.alignments(batch), None
+
+    def surprise(self, batch: Batch) -> Tensor:
+        """The batch's negative log likelihood."""
+        return -(self(batch).log_likelihood * batch.target_mask).sum()
+
+    def training_step(self, batch: Batch, index: int) -> dict[str, Tensor]:
+        surprise = self.surprise(batch)
+        # A constant divisor, or a phone in a batch of short sentences would weigh more.
+        return {"loss": surprise / self.phones_per_batch, "surprise": surprise.detach()}
+
+    def configure_optimizers(self) -> OptimizerLRScheduler:
+        recipe, steps = self.recipe, self.trainer.estimated_stepping_batches
+        others = [weight for weight in self.parameters() if weight is not self.words.weight]
+        optimizer = torch.optim.AdamW(
+            [{"params": others}, {"params": [self.words.weight], "lr": recipe.word_learning_rate}],
+            lr=recipe.learning_rate,
+            betas=(0.9, 0.98),
+            weight_decay=recipe.weight_decay,
+            fused=True,
+        )
+
+        def rate(step: int) -> float:
+            rising = (step + 1) / max(1, recipe.warmup_steps)
+            return min(1.0, rising, (steps - step) / max(1, recipe.cooldown * steps))
+
+        schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, rate)
+        return [optimizer], [{"scheduler": schedule, "interval": "step"}]

@@ -1,0 +1,71 @@
+"""From a trained network to the alignments and the words of a whole corpus."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from lexiseg.corpus import BOUNDARY, FREE, Corpus
+from lexiseg.scoring.alignment import segment_alignments
+from lexiseg.segmentation import Alignments, Segmentation
+from lexiseg.segmenters.neural.base import Aligner
+from lexiseg.segmenters.neural.data import Batches, Pairs
+
+
+@dataclass(frozen=True, eq=False)
+class Decoding:
+    corpus: Corpus
+    heads: list[Alignments]
+    word_starts: NDArray[np.float32] | None  # [N]
+
+    def average(self, heads: Sequence[int]) -> Alignments:
+        values = np.mean([self.heads[head].values for head in heads], axis=0)
+        return replace(self.heads[0], values=values)
+
+    def segment(self, heads: Sequence[int]) -> Segmentation:
+        """Cut where a word probably starts, if the model says; else where the heads move on."""
+        if self.word_starts is None:
+            return segment_alignments(self.corpus, self.average(heads))
+        probability = np.roll(self.word_starts, -1).clip(0, 1)
+        certain = self.corpus.hints != FREE
+        probability[certain] = self.corpus.hints[certain] == BOUNDARY
+        words = segment_alignments(self.corpus, self.average(heads), probability > 0.5)
+        return replace(words, end_probability=probability)
+
+
+@torch.no_grad()
+def decode(network: Aligner, pairs: Pairs, batch_size: int) -> Decoding:
+    """Every head over the corpus, teacher-forced and without dropout."""
+    corpus, was_training = pairs.corpus, network.training
+    network.eval()
+    values = starts = None
+    for batch in Batches(pairs, np.arange(len(pairs)), batch_size):
+        heads, word_starts = network.decode(batch.to(network.device))
+        if values is None:
+            values = np.zeros((heads.shape[1], corpus.lengths @ pairs.columns), np.float32)
+            starts = None if word_starts is None else np.zeros(len(corpus.phones), np.float32)
+        real, cells = pairs.cell_positions(batch)
+        values[:, cells] = heads.float().cpu().numpy().swapaxes(0, 1)[:, real]
+        if starts is not None and word_starts is not None:
+            starts[pairs.phone_positions(batch)] = word_starts.cpu()[batch.phone_mask].numpy()
+    network.train(was_training)
+    assert values is not None
+    heads = [Alignments(head, corpus.lengths, pairs.columns) for head in values]
+    return Decoding(corpus, heads, starts)
+
+
+@torch.no_grad()
+def mean_loss(network: Aligner, batches: Batches) -> float:
+    """Nats per phone, without dropout."""
+    was_training = network.training
+    network.eval()
+    surprise = phones = 0.0
+    for batch in batches:
+        surprise += network.surprise(batch.to(network.device)).item()
+        phones += batch.target_mask.sum().item()
+    network.train(was_training)
+    return surprise / phones
