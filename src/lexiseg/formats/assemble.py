@@ -1,52 +1,228 @@
-"""From records to a Dataset."""
+"""From documents to a Dataset."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
+from pathlib import Path
 
 import numpy as np
 
 from lexiseg.corpus import BOUNDARY, FREE, Corpus
-from lexiseg.dataset import Dataset, Reading, Reference, Utterance
+from lexiseg.dataset import Dataset, Reference, Utterance
 from lexiseg.errors import LexisegError
-from lexiseg.formats.guess import guess_conventions
+from lexiseg.formats import roles, timing
+from lexiseg.formats.account import account
+from lexiseg.formats.guess import guess_conventions, sample_of
+from lexiseg.formats.joined import joined_splitter
 from lexiseg.formats.options import ReadOptions
-from lexiseg.formats.phones import Conventions, to_phones
-from lexiseg.formats.records import Document
+from lexiseg.formats.phones import Conventions, Phones, to_phones
+from lexiseg.formats.profile import read_graphemes
+from lexiseg.formats.records import Document, Record
+from lexiseg.formats.separators import separators_like
 from lexiseg.formats.translations import translation_words
 
+MAX_UTTERANCE = 1_000_000  # phones
+MAX_INVENTORY = 10_000
+Seen = Mapping[str, Sequence[str]]  # the phones of utterances, by their joined form
 
-def assemble(name: str, documents: Sequence[Document], options: ReadOptions) -> Dataset:
-    rows = [(str(d.path.resolve()) if d.path else "", d.records) for d in documents]
-    pairs = [(source, r) for source, records in rows for r in records]
-    texts = [r.text for _, r in pairs]
-    if options.conventions:
-        conventions = Conventions.from_plain(options.conventions)
-    else:
-        conventions = guess_conventions(texts, options)
-    phones = to_phones(texts, conventions)
-    if not len(phones.ids):
-        raise LexisegError(f"{name} holds no text")
-    pairs = [pair for pair, n in zip(pairs, phones.lengths.tolist(), strict=True) if n]
-    offsets = np.concatenate(([0], np.cumsum(phones.lengths[phones.lengths > 0])))
-    utterances = tuple(
-        Utterance(r.id, r.text, "" if options.no_translations else r.translation, source=source)
-        for source, r in pairs
+
+def assemble(
+    name: str,
+    documents: Sequence[Document],
+    options: ReadOptions,
+    notes: Sequence[str] = (),
+    seen: Seen | None = None,
+) -> Dataset:
+    notes = list(notes)
+    rows = _rows(documents, options, notes)
+    conventions, phones = cut(
+        [record.text for _, record in rows], _settled(documents, options), seen
     )
+    _check(name, documents, rows, phones)
+    kept = (phones.lengths > 0).tolist()
+    if wordless := [r for (d, r), has in zip(rows, kept, strict=True) if not has and _counts(d, r)]:
+        notes.append(f"{len(wordless):,} with no phones left out, the first being {wordless[0].id}")
+    rows = list(compress(rows, kept))
+    records = [record for _, record in rows]
+    offsets = np.concatenate(([0], np.cumsum(phones.lengths[kept])))
     hints = np.full(len(phones.ids), FREE, np.int8)
     hints[offsets[1:] - 1] = BOUNDARY
-    reference = None
     if conventions.spaces == "pauses":
         hints[phones.ends] = BOUNDARY
-    elif phones.ends.sum() > len(pairs):
-        underlying = to_phones([r.underlying for _, r in pairs], conventions).words()
-        reference = Reference(phones.ends, tuple(underlying) or None)
-    words = translation_words([u.translation for u in utterances])
-    known = np.zeros(len(pairs), np.bool_)
-    corpus = Corpus(phones.inventory, phones.ids, offsets, hints, words, known)
-    if conventions.separated:
+
+    times = silences = None
+    timings = [record.timing for record in records if record.timing]
+    if timings and [len(t.phones) for t in timings] == phones.lengths[kept].tolist():
+        times = np.concatenate([t.phones for t in timings])
+        silences = timing.intervals([t.silences for t in timings])
+        hints[timing.before_silence(timings)] = BOUNDARY
+        reference = timing.timed_reference(timings)
+        if reference is None and any(t.words for t in timings):
+            notes.append("only some recordings have timed words, so nothing is scored")
+    else:
+        reference = _reference(records, conventions, phones, options, notes)
+
+    utterances = _utterances(rows, options, notes)
+    translations = translation_words([utterance.translation for utterance in utterances])
+    known = np.zeros(len(records), np.bool_)
+    corpus = Corpus(phones.inventory, phones.ids, offsets, hints, translations, known)
+    dataset = Dataset(name, corpus, utterances, reference, phones.spans, times, silences)
+    reading = account(dataset, documents, conventions, phones.dropped, notes)
+    chosen = {key: value for key in ("text", "translation") if (value := getattr(options, key))}
+    if any(document.format in ("plain text", "timed labels") for document in documents):
+        chosen = {}  # a parallel file's name says nothing about other text
+    return replace(dataset, reading=replace(reading, conventions=conventions.to_plain() | chosen))
+
+
+def cut(
+    texts: Sequence[str], options: ReadOptions, seen: Seen | None = None
+) -> tuple[Conventions, Phones]:
+    """Settle the conventions, earlier ones or new, and cut `texts` into phones by them."""
+    split = None
+    if options.conventions:
+        earlier = Conventions.from_plain(options.conventions)
+        conventions = separators_like(earlier, sample_of(texts), options)
+        if earlier.inventory and conventions.spaces != "phones":
+            split = (
+                None
+                if _has_separator(conventions, texts)
+                else joined_splitter(conventions, seen or {})
+            )
+    else:
+        if options.profile:
+            graphemes = read_graphemes(Path(options.profile))
+            options = replace(options, digraphs=options.digraphs + graphemes)
+        conventions = guess_conventions(texts, options)
+    phones = to_phones(texts, conventions, split)
+    if conventions.separated and not conventions.inventory:
         conventions = replace(conventions, inventory=phones.inventory)
-    summary = f"{len(corpus):,} utterances, {len(phones.ids):,} phones"
-    reading = Reading(summary, conventions=conventions.to_plain())
-    return Dataset(name, corpus, utterances, reference, phones.spans, reading=reading)
+    return conventions, phones
+
+
+def _has_separator(conventions: Conventions, texts: Sequence[str]) -> bool:
+    return bool(conventions.phone_separator) and any(
+        conventions.phone_separator in t for t in texts
+    )
+
+
+def _counts(document: Document, record: Record) -> bool:
+    """A blank line is no utterance that was left out."""
+    return bool(record.text or record.translation) or document.format != "plain text"
+
+
+def _rows(
+    documents: Sequence[Document], options: ReadOptions, notes: list[str]
+) -> list[tuple[Document, Record]]:
+    """The records of the speakers that were asked for."""
+    rows = [(document, record) for document in documents for record in document.records]
+    if not options.speaker:
+        return rows
+    speakers = Counter(record.speaker for _, record in rows if record.speaker)
+    wanted = set()
+    for name in options.speaker:
+        if not (found := roles.matching(name, list(speakers))):
+            raise LexisegError(
+                f"--speaker: no {name!r} among {roles.listed(speakers) or 'none named'}"
+            )
+        wanted.update(found)
+    kept = [row for row in rows if row[1].speaker in wanted]
+    notes.append(f"{len(rows) - len(kept):,} utterances of other speakers left out")
+    return kept
+
+
+def _settled(documents: Sequence[Document], options: ReadOptions) -> ReadOptions:
+    """`options`, with what the formats say about spaces."""
+    filled = [document for document in documents if any(r.text for r in document.records)]
+    timed = [document for document in filled if document.spaces == "phones"]
+    if timed and len(timed) < len(filled):
+        other = next(document for document in filled if document.spaces != "phones")
+        raise LexisegError(
+            f"{timed[0].path} has timed phones but {other.path} has written text: read them apart"
+        )
+    if timed:
+        return replace(options, spaces="phones", phone_separator="")
+    if options.spaces is None and any(document.spaces for document in filled):
+        earlier = (options.conventions or {}).get("spaces")
+        return replace(options, spaces="pauses" if earlier == "pauses" else "words")
+    return options
+
+
+def _check(
+    name: str, documents: Sequence[Document], rows: list[tuple[Document, Record]], phones: Phones
+) -> None:
+    if not len(phones.ids):
+        source = (len(documents) == 1 and documents[0].path) or name
+        problems = [problem for document in documents for problem in document.problems]
+        raise LexisegError(f"{source} has no text in it{''.join(f': {p}' for p in problems[:1])}")
+    if len(phones.inventory) > MAX_INVENTORY:
+        raise LexisegError(
+            f"{name} has {len(phones.inventory):,} different phones, past the limit of "
+            f"{MAX_INVENTORY:,}: check --spaces and --phone-separator"
+        )
+    longest = int(phones.lengths.argmax())
+    if phones.lengths[longest] > MAX_UTTERANCE:
+        document, record = rows[longest]
+        raise LexisegError(
+            f"{document.path or name}: utterance {record.id} has {phones.lengths[longest]:,} "
+            f"phones, past the limit of {MAX_UTTERANCE:,}"
+        )
+
+
+def _reference(
+    records: list[Record],
+    conventions: Conventions,
+    phones: Phones,
+    options: ReadOptions,
+    notes: list[str],
+) -> Reference | None:
+    words = int(phones.ends.sum())
+    if conventions.spaces == "pauses" or (words == len(records) and not options.conventions):
+        return None
+    if not options.spaces and words < 1.1 * len(records) and len(phones.ids) > 12 * words:
+        if words > len(records):
+            notes.append("the few spaces are ignored; --spaces pauses keeps them as boundaries")
+        return None
+    if not any(record.underlying for record in records):
+        return Reference(phones.ends) if words > len(records) or options.spaces else None
+    underlying = to_phones([record.underlying for record in records], conventions)
+    unequal = np.flatnonzero(underlying.word_counts() != phones.word_counts()[phones.lengths > 0])
+    if len(unequal):
+        notes.append(f"underlying forms are not used: {records[unequal[0]].id} has other words")
+        return Reference(phones.ends)
+    return Reference(phones.ends, tuple(underlying.words()))
+
+
+def _utterances(
+    rows: list[tuple[Document, Record]], options: ReadOptions, notes: list[str]
+) -> tuple[Utterance, ...]:
+    """With ids that are distinct: by their file's name where needed, and else by a number."""
+    ids = [record.id for _, record in rows]
+    paths = {id(document): document.path for document, _ in rows}
+    if len(paths) > 1 and len(set(ids)) < len(ids):
+        ids = [f"{d.path.stem}_{r.id}" if d.path else r.id for d, r in rows]
+    if len(taken := set(ids)) < len(ids):
+        repeats: Counter[str] = Counter()
+        for index, name in enumerate(list(ids)):
+            repeats[name] += 1
+            while repeats[name] > 1 and ids[index] in taken:
+                ids[index] += f"_{repeats[name]}"
+            taken.add(ids[index])
+        notes.append(f"ids that repeat, such as {repeats.most_common(1)[0][0]!r}, are numbered")
+    sources = {key: str(path.resolve()) if path else "" for key, path in paths.items()}
+    translated = not options.no_translations
+    return tuple(
+        Utterance(
+            name,
+            r.text,
+            r.translation * translated,
+            r.speaker,
+            r.start,
+            r.end,
+            sources[id(d)],
+            r.anchor,
+        )
+        for name, (d, r) in zip(ids, rows, strict=True)
+    )

@@ -6,6 +6,7 @@ import codecs
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
+from lexiseg.formats.records import UnreadableError
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -19,7 +20,7 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
         with path.open("rb") as file:
             return file.read(limit)
     except OSError as error:
-        raise LexisegError(f"cannot read {path}: {error.strerror}") from error
+        raise UnreadableError(f"cannot read {path}: {error.strerror}") from error
 
 
 def encoding_of(data: bytes, given: str | None) -> str:
@@ -33,11 +34,14 @@ def encoding_of(data: bytes, given: str | None) -> str:
 
 
 def read_text(path: Path, encoding: str | None) -> str:
-    """The file's text, with every line ending as a newline."""
-    data = read_bytes(path)
+    return decode(path, read_bytes(path), encoding)
+
+
+def decode(path: Path, data: bytes, encoding: str | None) -> str:
+    """The text of `data`, which came from `path`, with every line ending as a newline."""
     name = encoding_of(data, encoding)
     if name == "utf-8-sig" and b"\0" in data:
-        raise LexisegError(
+        raise UnreadableError(
             f"{path} is a binary file, not text (if it is UTF-16, give --encoding utf-16-le)"
         )
     try:
@@ -48,7 +52,7 @@ def read_text(path: Path, encoding: str | None) -> str:
             f"{path}, line {line}: not {name.removesuffix('-sig').upper()} text; save it as UTF-8, "
             "or name its encoding, such as --encoding cp1252"
         ) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
 def read_lines(path: Path, encoding: str | None) -> list[str]:

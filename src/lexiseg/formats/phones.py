@@ -21,6 +21,8 @@ from lexiseg.formats import characters as chars
 
 WORD_TAG, SYLLABLE_TAG = ";eword", ";esyll"  # wordseg's
 Splitter = Callable[[str], list[str]]
+_CLOSING = re.compile(r"(?<!\w)'[^\n]{1,300}?[.,!?…]'(?!\w)|(?<=[.,!?…])['’](?!\w)")
+_QUOTED = re.compile(rf"‘[^‘]{{1,300}}?(?:[.,!?…]’|’(?!\w)(?![^‘]*[.,!?…]’))|{_CLOSING.pattern}")
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ class Conventions:
     symbols: bool = False  # capitals and punctuation are phones
     digraphs: tuple[str, ...] = ()
     letters: str = ""  # punctuation that this writing uses for sounds
-    attached: str = ""  # signs that belong to the phone before them
+    attached: str = ""  # apostrophes, digits or colons that belong to the phone before them
+    detached: str = ""  # modifier letters that are phones of their own
     apostrophe: str = ""  # the one shape that stands for all three
     inventory: tuple[str, ...] = ()  # of separated phones, to take joined ones apart
 
@@ -81,6 +84,10 @@ class Phones:
     ends: NDArray[np.bool_]  # [N]; a space or the end of the text follows
     dropped: dict[str, int]  # visible pieces that are no phone
 
+    def word_counts(self) -> NDArray[np.int64]:
+        """[U]"""
+        return np.diff(np.searchsorted(np.flatnonzero(self.ends), np.cumsum([0, *self.lengths])))
+
     def words(self) -> list[tuple[str, ...]]:
         symbols = np.array(self.inventory, dtype=object)[self.ids].tolist()
         starts, stops = token_spans(self.ends)
@@ -91,7 +98,11 @@ def to_phones(
     texts: Sequence[str], conventions: Conventions, split: Splitter | None = None
 ) -> Phones:
     """Cut `texts` into phones. The pieces that `split` returns must add up to its text."""
-    split = split or splitter(conventions, set("".join(texts)))
+    alphabet = set("".join(texts))
+    if not conventions.symbols and not alphabet.isdisjoint("'’"):
+        quoted = _QUOTED if "‘" not in conventions.letters else _CLOSING
+        texts = [quoted.sub(_without_apostrophes, text) for text in texts]
+    split = split or splitter(conventions, alphabet)
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     pieces = np.fromiter(map(numbers.__getitem__, chain.from_iterable(map(split, texts))), np.int32)
     symbols = [conventions.symbol(piece) for piece in numbers]
@@ -124,6 +135,11 @@ def to_phones(
     return Phones(inventory, phone_of[phones], lengths, spans, ends[1:], dropped)
 
 
+def _without_apostrophes(quotation: re.Match[str]) -> str:
+    """Single quotation marks as double ones, which cannot be taken for ejectives."""
+    return f'"{quotation[0][1:-1]}"'[-len(quotation[0]) :]
+
+
 def splitter(conventions: Conventions, alphabet: set[str]) -> Splitter:
     """A function that tiles any text written in `alphabet` with pieces."""
     given = (conventions.word_separator, conventions.phone_separator)
@@ -147,8 +163,10 @@ def _phone_pattern(conventions: Conventions, alphabet: set[str]) -> str:
         return bool(conventions.symbol(char))
 
     def is_mark(char: str) -> bool:
+        if chars.is_modifier(char):
+            return char not in conventions.detached + chars.PRENASALS
         attached = char in conventions.attached and char not in chars.APOSTROPHES
-        return (attached or chars.is_combining(char)) and char not in chars.PRENASALS
+        return attached or chars.is_combining(char)
 
     # Spaces that are hidden from the model must not shape its phones either.
     hidden = conventions.spaces == "words"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 import sys
 from collections.abc import Sequence
@@ -13,10 +14,13 @@ from lexiseg.formats import characters as chars
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HIRAGANA, _KATAKANA = "\u3041-\u3096", "\u30a1-\u30fa\u30fc"
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+_ENTITY = re.compile(r"&#?\w+;")
 
 
 def translation_words(translations: Sequence[str]) -> tuple[tuple[str, ...], ...]:
-    texts = [chars.nfc(text.lower()).replace("’", "'") for text in translations]
+    # Tokenisers for machine translation leave entities behind: l&apos; eau.
+    texts = [_ENTITY.sub(lambda entity: html.unescape(entity[0]), t) for t in translations]
+    texts = [chars.nfc(text.lower()).replace("’", "'") for text in texts]
     alphabet = set("".join(texts))
     marks = "".join(sorted(filter(chars.is_combining, alphabet)))
     mark = f"[{marks}\u00ad\u200c\u200d]"

@@ -1,0 +1,149 @@
+"""From the paths that a user gives to the documents in them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lexiseg.errors import LexisegError
+from lexiseg.formats import parallel, registry, roles
+from lexiseg.formats.options import ReadOptions
+from lexiseg.formats.records import Document, UnreadableError
+
+# What lies beside transcriptions: media, documents, code, and the settings and backups of tools.
+_STRAY = re.compile(
+    r"(readme|licen[cs]e|copying|changelog|citation|thumbs)(\..*)?|~\$.*|.*~|.*\.("
+    r"wav|mp[34]|flac|ogg|m4a|aiff?|mov|avi|mpe?g|jpe?g|png|gif|svg|pdf|docx?|odt|rtf|md|html?|"
+    r"zip|gz|py|r|sh|praat|ya?ml|toml|ini|log|bib|xs[ld]|dtd|css|js|srt|vtt|"
+    r"pfsx?|etf|typ|lng|prj|bak|old|tmp|eaf\.\d+|lift-ranges)"
+)
+_PARALLEL_FORMATS = ("plain text", "timed labels")
+
+
+def read_documents(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Document], list[str]]:
+    """The documents, and notes on the files that were passed over."""
+    files: dict[Path, tuple[Path, str | None]] = {}
+    passed: list[Path] = []
+    for path in paths:
+        if path.is_dir():
+            found = _choose_files(path, options, passed)
+        else:
+            found = {path: _format_of(path, options)}
+        files |= {file.resolve(): (file, format) for file, format in found.items()}
+    if not files:
+        raise LexisegError(f"{', '.join(map(str, paths)) or 'the input'} has no file to read")
+
+    documents = []
+    for file, format in files.values():
+        try:
+            documents.append(registry.read_document(file, format, options))
+        except UnreadableError as error:
+            if len(files) == 1:
+                raise
+            documents.append(Document(file, "", problems=[f"{error}; the file is left out"]))
+    if not any(document.format for document in documents):
+        raise LexisegError(documents[0].problems[0].removesuffix("; the file is left out"))
+    bare = [document for document in documents if document.format in _PARALLEL_FORMATS]
+    if bare and options.translation:
+        parallel.add_translations(bare, Path(options.translation), options.encoding)
+    if bare and options.text and len(bare) == len(documents):
+        raise LexisegError(
+            f"--text chooses a column or tier, but {bare[0].path} is read as {bare[0].format}; "
+            "if it is not, give --format"
+        )
+    return documents, _describe(passed)
+
+
+def _format_of(path: Path, options: ReadOptions) -> str | None:
+    if not path.exists():
+        raise LexisegError(f"there is no file or folder {path}")
+    if options.format:
+        return registry.named_format(options.format)
+    # A pipe can be read only once, so its content cannot be looked at first.
+    return registry.identify(path, options.encoding) if path.is_file() else "text"
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Its files in natural order (2 before 10), but for hidden ones and earlier runs."""
+
+    def natural(name: str) -> list[str | int]:
+        return [int(p) if n % 2 else p for n, p in enumerate(re.split(r"([0-9]+)", name))]
+
+    for parent, folders, names in os.walk(folder):
+        if "segmented.txt" in names and "config.yaml" in names and Path(parent) != folder:
+            folders.clear()
+            continue
+        folders[:] = sorted((f for f in folders if not f.startswith((".", "__"))), key=natural)
+        yield from (Path(parent, name) for name in sorted(names, key=natural) if name[0] != ".")
+
+
+def _choose_files(folder: Path, options: ReadOptions, passed: list[Path]) -> dict[Path, str | None]:
+    """The transcriptions in a folder, with their formats. Other files are added to `passed`."""
+    partners = [
+        Path(given).resolve() for given in (options.translation, options.reference) if given
+    ]
+    partners = [path for path in partners if path.exists() and path != folder.resolve()]
+    files = [f for f in _walk(folder) if not any(map(f.resolve().is_relative_to, partners))]
+    formats = {
+        file: format
+        for file in files
+        if not _STRAY.fullmatch(file.name.lower()) and file.is_file()
+        if (format := _identify(file, options)) in registry.FORMATS
+    }
+    if options.format and (wanted := registry.named_format(options.format)):
+        own = {file: format for file, format in formats.items() if format == wanted}
+        formats = own or dict.fromkeys(formats, wanted)
+
+    datasets = {file.parent for file, format in formats.items() if format == "cldf"}
+    chosen = [f for f in formats if formats[f] == "cldf" or not datasets.intersection(f.parents)]
+    # Plain text beside anything else is notes; and words beside phones are the reference.
+    chosen = [f for f in chosen if formats[f] != "text"] or chosen
+    chosen = [f for f in chosen if f.suffix.lower() != ".wrd"] or chosen
+    if all(formats[file] == "text" for file in chosen):
+        _refuse_translations(chosen)
+        chosen = [file for file in chosen if file.suffix.lower() == ".txt"] or chosen
+    order = list(registry.FORMATS)
+    first = {f.with_suffix(""): f for f in sorted(chosen, key=lambda f: -order.index(formats[f]))}
+    kept = {file: formats[file] for file in chosen if first[file.with_suffix("")] == file}
+    passed += [file for file in files if file not in kept]
+    return dict(kept)
+
+
+def _identify(file: Path, options: ReadOptions) -> str | None:
+    try:
+        return registry.identify(file, options.encoding)
+    except UnreadableError:
+        return "table"  # no permission: reading it will say so, among the problems
+
+
+def _refuse_translations(files: list[Path]) -> None:
+    """Plain text does not say its language, so a translation would be read as more of the text."""
+    by_stem = defaultdict(list)
+    for file in files:
+        by_stem[file.parent, parallel.stem(file)].append(file)
+    twins = [group for group in by_stem.values() if len(group) > 1]
+    for file in files if len(files) > 1 else ():
+        parts = [file.parent.name, *re.split(r"[._ -]", file.name)]
+        twinned = any(file in group for group in twins[:1]) and file.suffix.lower() != ".txt"
+        named = [roles.TRANSLATION.is_name(part) and len(part) > 1 for part in parts]
+        if twinned or (any(named) and not _all_share(files, parts[named.index(True)])):
+            raise LexisegError(
+                f"{file} may be a translation of the text beside it: give the text as the input, "
+                "and the translations with --translation"
+            )
+
+
+def _all_share(files: list[Path], part: str) -> bool:
+    return all(part in str(file) for file in files)
+
+
+def _describe(passed: list[Path]) -> list[str]:
+    counts = Counter(file.suffix.lower() for file in passed)
+    names = [file.name for file in passed if counts[file.suffix.lower()] <= 3]
+    names += [
+        f"{count:,} {suffix or 'other'} files" for suffix, count in counts.items() if count > 3
+    ]
+    return [f"passed over: {', '.join(names)}"] if passed else []

@@ -1,0 +1,112 @@
+"""The formats, and how a file's is told from its name and its first lines."""
+
+from __future__ import annotations
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+from lexiseg.errors import LexisegError
+from lexiseg.formats import labels, rows
+from lexiseg.formats.files import encoding_of, read_bytes
+from lexiseg.formats.options import ReadOptions
+from lexiseg.formats.records import Document, UnreadableError
+
+# Each is a module with `read(path, options) -> Document`, here with its suffixes. Of files that
+# differ only in their suffix, a folder gives the one whose format comes first.
+FORMATS = {
+    "elan": (".eaf",),
+    "flextext": (".flextext",),
+    "pangloss": (),
+    "textgrid": (".textgrid",),
+    "chat": (".cha",),
+    "toolbox": (".sfm", ".tbt"),
+    "cldf": (),
+    "table": (".csv", ".tsv", *rows.WORKBOOKS),
+    "labels": (".ctm",),
+    "text": (),
+}
+_ALIASES = {"eaf": "elan", "flex": "flextext", "ctm": "labels", "wordseg": "text", "txt": "text"}
+_ALIASES |= dict.fromkeys(("csv", "tsv", "xlsx"), "table")
+_XML_ROOTS = {
+    "ANNOTATION_DOCUMENT": "elan",
+    "document": "flextext",
+    "TEXT": "pangloss",
+    "WORDLIST": "pangloss",
+    "lift": "lift",
+}
+_NOT_TEXT = re.compile(r"%PDF|\{\\rtf|PK\x03\x04|RIFF.{,4}WAVE|.PNG|\x1f.\x08|[^\0]*\0", re.DOTALL)
+
+
+def read_document(path: Path, format: str | None, options: ReadOptions) -> Document:
+    if format is None:
+        raise UnreadableError(
+            f"{path} is a binary file, or in no format that lexiseg reads ({', '.join(FORMATS)}); "
+            "unpack an archive, and save a document as UTF-8 text"
+        )
+    if format == "lift":
+        raise UnreadableError(f"{path} is a lexicon, not a text: give it as --word-list")
+    module = import_module(f"lexiseg.formats.{'plain' if format == 'text' else format}")
+    return module.read(path, options)
+
+
+def named_format(name: str) -> str:
+    format = _ALIASES.get(name.lower(), name.lower())
+    if format not in FORMATS:
+        raise LexisegError(f"--format is one of {', '.join(FORMATS)}, not {name!r}")
+    return format
+
+
+def identify(path: Path, encoding: str | None) -> str | None:
+    """A key of `FORMATS`, "lift", or None for a file that is none of these."""
+    suffix = path.suffix.lower()
+    data = read_bytes(path, 8192)
+    name = encoding_of(data, encoding)
+    head = data.decode(name, "replace")
+    if named := next((format for format, own in FORMATS.items() if suffix in own), None):
+        return named
+    if _NOT_TEXT.match(head):
+        return None
+    head = head.lstrip()
+    root = re.search(r"<([^?!\s>/]+)[\s>/]", re.sub(r"(?s)<!--.*?-->", "", head))
+    if head[:1] == "<" and root and root[1] in _XML_ROOTS:
+        return _XML_ROOTS[root[1]]
+    if suffix == ".lift":
+        return "lift"
+    if suffix in (".xml", ".html", ".htm") or re.match(r"(?i)<\?xml|<!doctype|<html", head):
+        return None
+    if suffix == ".json":
+        return "cldf" if "metadata" in path.name or "cldf.clld.org" in head else None
+    if "ooTextFile" in head[:40] or "TextGrid text file" in head[:50]:
+        return "textgrid"
+    lines = re.split(r"\r\n?|\n", head)[: -1 if len(data) == 8192 and "\n" in head else None]
+    return _identify_lines([line for line in lines if line.strip()][:30], suffix)
+
+
+def _identify_lines(lines: list[str], suffix: str) -> str:
+    if not lines:
+        return "text"
+    if re.match(r"@(UTF8|Begin|Font|PID)|\*[\w-]+:\t", lines[0]):
+        return "chat"
+    marked = [bool(re.match(r"\\[\w_]+(\s|$)", line)) for line in lines]
+    if marked[0] or 2 * sum(marked) > len(lines):
+        return "toolbox"
+    # Lines of unit numbers look like times too, but they do not run on from one another.
+    if labels.layout_of(lines) and (suffix in (".phn", ".wrd", ".lab") or _are_timed(lines)):
+        return "labels"
+    tabbed = sum("\t" in line.strip() for line in lines) >= 0.7 * len(lines)
+    headed = any(
+        rows.names_in(row) > 1
+        for delimiter in "\t,;|"
+        for row in rows.split_rows(lines[:5], delimiter)
+    )
+    return "table" if tabbed or headed else "text"
+
+
+def _are_timed(lines: list[str]) -> bool:
+    fields = [line.split() for line in lines]
+    if not all(field.isdecimal() for line in fields for field in line):
+        return True
+    return all(len(line) == 3 for line in fields) and fields == sorted(
+        fields, key=lambda f: int(f[0])
+    )
