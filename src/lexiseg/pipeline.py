@@ -14,6 +14,8 @@ from lexiseg import __version__, segmenters
 from lexiseg.corpus import Corpus
 from lexiseg.dataset import Dataset
 from lexiseg.errors import LexisegError
+from lexiseg.formats.files import read_bytes
+from lexiseg.formats.registry import identify
 from lexiseg.guidance import Guidance, first_utterances, guide, restrict
 from lexiseg.runs.folder import write_run
 from lexiseg.runs.run import FORMAT_VERSION, Run, corpus_digest
@@ -21,7 +23,7 @@ from lexiseg.scoring.scores import score
 from lexiseg.segmentation import Job, Segmentation, Segmenter
 
 CONDITIONS = ("bilingual", "monolingual")
-_ANNOTATED_IN_PLACE = (".eaf", ".textgrid")
+_ANNOTATED_IN_PLACE = ("elan", "textgrid")
 _LIBRARIES = ("numpy", "scipy", "numba", "torch", "pytorch_lightning")
 _QUIET = Job()
 
@@ -149,8 +151,9 @@ def _account_of(guidance: Guidance, seen: Corpus, corpus: Corpus) -> dict[str, A
 
 
 def _copy_sources(dataset: Dataset) -> dict[str, bytes]:
-    sources = dict.fromkeys(utterance.source for utterance in dataset.utterances)
-    return {s: Path(s).read_bytes() for s in sources if s.lower().endswith(_ANNOTATED_IN_PLACE)}
+    sources = dict.fromkeys(u.source for u in dataset.utterances if u.source and u.anchor)
+    wanted = (source for source in sources if identify(Path(source), None) in _ANNOTATED_IN_PLACE)
+    return {source: read_bytes(Path(source)) for source in wanted}
 
 
 def _over_defaults(stored: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:

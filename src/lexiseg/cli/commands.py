@@ -82,16 +82,17 @@ def segment(
 ) -> None:
     """Find the words and a ranked lexicon."""
     from lexiseg.api import model_settings
-    from lexiseg.cli import terminal
+    from lexiseg.cli.summaries import show_result
     from lexiseg.runs.folder import check_output
+    from lexiseg.terminal import progress_bar, show_reading
 
     settings = parse_settings(assignments or [])
     settings |= {name: value for name, value in (("fast", fast), ("delete", delete)) if value}
     model_settings(model, settings)
     check_output(output, overwrite, [*inputs, *(known or ()), *(word_list or ())])
     dataset = lexiseg.read(inputs, **reading)
-    terminal.show_reading(dataset)
-    with terminal.progress_bar() as progress:
+    show_reading(dataset)
+    with progress_bar() as progress:
         result = lexiseg.segment(
             dataset,
             model=model,
@@ -103,7 +104,7 @@ def segment(
             **settings,
         )
         result.save(output, overwrite)
-    terminal.show_result(result.run, output)
+    show_result(result.run, output)
 
 
 @app.command()
@@ -119,26 +120,27 @@ def apply(
     reading: dict[str, Any],
 ) -> None:
     """Segment new text with a trained run, without training again."""
-    from lexiseg.cli import terminal
+    from lexiseg.cli.summaries import show_result
     from lexiseg.runs.folder import DATA, check_output
+    from lexiseg.terminal import progress_bar, show_reading
 
     check_output(output, overwrite, [run / DATA, *inputs, *(known or ())])
     trained = lexiseg.load(run)
     dataset = lexiseg.read(inputs, conventions=trained.run.dataset.reading.conventions, **reading)
-    terminal.show_reading(dataset)
-    with terminal.progress_bar() as progress:
+    show_reading(dataset)
+    with progress_bar() as progress:
         result = trained.apply(dataset, seed=seed, known=known or None, progress=progress)
         result.save(output, overwrite)
-    terminal.show_result(result.run, output)
+    show_result(result.run, output)
 
 
 @app.command()
 @with_reading_flags
 def inspect(inputs: Inputs, *, reading: dict[str, Any]) -> None:
     """Show how the input is read, and what is dropped."""
-    from lexiseg.cli import terminal
+    from lexiseg.cli.summaries import show_input
 
-    terminal.show_input(lexiseg.read(inputs, **reading))
+    show_input(lexiseg.read(inputs, **reading))
 
 
 @app.command()

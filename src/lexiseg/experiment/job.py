@@ -10,7 +10,6 @@ from typing import Any, Literal
 from filelock import FileLock
 
 from lexiseg import corpora, pipeline
-from lexiseg.cli.terminal import progress_bar, show_reading
 from lexiseg.dataset import Dataset
 from lexiseg.errors import LexisegError
 from lexiseg.experiment import notes, tracking
@@ -20,6 +19,7 @@ from lexiseg.runs.folder import CHECKPOINTS, is_finished
 from lexiseg.runs.run import Run
 from lexiseg.scoring.scores import score
 from lexiseg.segmentation import Job
+from lexiseg.terminal import progress_bar, show_reading
 
 _HEADLINE = {"token_fscore": "token F", "boundary_zrc_fscore": "boundary_zrc F", "ane": "ANE"}
 
@@ -60,8 +60,9 @@ def _train(plan: Plan, dataset: Dataset, options: tracking.Options, in_sweep: bo
     resumes = any(checkpoints.glob("*.ckpt"))
     checkpoints.mkdir(parents=True, exist_ok=True)
     notes.note_start(plan)
-    print(f"{plan.name}: {'resuming' if resumes else 'starting'}. ", end="")
-    show_reading(dataset)
+    print(f"{plan.name}: {'resuming' if resumes else 'starting'}", flush=True)
+    if not in_sweep or "path" in plan.corpus:
+        show_reading(dataset)
     with tracking.track_job(plan, options, checkpoints / "wandb-id") as tracker:
         curves = Curves(dataset, _scorer(plan), checkpoints / "curves.json", tracker.log_point)
         job = Job(plan.seed, observer=curves, checkpoints=checkpoints)

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import Corpus
-from lexiseg.dataset import Dataset
+from lexiseg.dataset import Dataset, Utterance
 from lexiseg.scoring.lexicon import Entry, build_lexicon
 from lexiseg.segmentation import Arrays, Segmentation
 
@@ -52,6 +52,12 @@ class Run:
         """The files that the text was read from."""
         sources = dict.fromkeys(utterance.source for utterance in self.dataset.utterances)
         return [Path(source) for source in sources if source]
+
+    def source_format(self, utterance: Utterance) -> str:
+        """Gives "eaf" or "textgrid" if the run holds a copy of the utterance's file, else ""."""
+        if utterance.source not in self.sources:
+            return ""
+        return "textgrid" if ":" in utterance.anchor else "eaf"  # ELAN's ids have no colon
 
     def by_utterance(self, tokens: list[Any]) -> list[list[Any]]:
         """One value per token, grouped into one list per utterance."""

@@ -1,11 +1,9 @@
-"""What the commands show. All of it is printed as plain text, never read as markup."""
+"""What the commands show at their end. All of it is printed as plain text, never read as markup."""
 
 from __future__ import annotations
 
 import shlex
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -17,38 +15,7 @@ from lexiseg.dataset import Dataset
 from lexiseg.runs.folder import REPORT
 from lexiseg.runs.run import Run
 
-_PROBLEMS_SHOWN = 5
 _SAMPLE_UTTERANCES, _SAMPLE_WIDTH = 3, 200
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
-    """One bar that follows the model's stages. Logs and pipes get none."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress as bars
-
-    columns = (bars.SpinnerColumn(), bars.TextColumn("{task.description}", markup=False))
-    meters = (bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeElapsedColumn())
-    with bars.Progress(*columns, *meters, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("starting", total=None)
-
-        def advance(stage: str, done: int, total: int) -> None:
-            # rich stops its clock at a full bar, and another stage may follow.
-            bar.update(task, description=stage, completed=min(done, total - 1e-6), total=total)
-
-        yield advance
-
-
-def show_reading(dataset: Dataset) -> None:
-    problems = dataset.reading.problems
-    print(dataset.reading.summary, flush=True)
-    for problem in problems[:_PROBLEMS_SHOWN]:
-        print(f"Warning: {problem}", file=sys.stderr)
-    if len(problems) > _PROBLEMS_SHOWN:
-        more = len(problems) - _PROBLEMS_SHOWN
-        print(f"Warning: {more:,} more; `lexiseg inspect` lists them all.", file=sys.stderr)
 
 
 def show_input(dataset: Dataset) -> None:
@@ -80,8 +47,8 @@ def show_result(run: Run, folder: Path) -> None:
         table.add_row(*cells)
     _console().print(table)
     print(f"\nOpen {folder / REPORT} in a browser. Beside it are segmented.txt and lexicon.tsv.")
-    to = "textgrid" if any(name.lower().endswith(".textgrid") for name in run.sources) else "eaf"
-    to, suffix = (to, f"-{to}") if run.sources else ("xlsx", ".xlsx")
+    to = next(filter(None, map(run.source_format, run.dataset.utterances)), "xlsx")
+    suffix = ".xlsx" if to == "xlsx" else f"-{to}"
     place = shlex.quote(str(folder))
     print(f"To export: lexiseg export {place} --to {to} -o {shlex.quote(f'{folder}{suffix}')}")
 
