@@ -23,11 +23,10 @@ from hydra.errors import HydraException, MissingConfigException
 from hydra.types import RunMode, TaskFunction
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
-from submitit.core.utils import UncompletedJobError
 
 from lexiseg.errors import LexisegError
-from lexiseg.segmenters.settings import check_count
 from lexiseg.experiment import overrides, task
+from lexiseg.segmenters.settings import check_count
 
 if TYPE_CHECKING:
     from lexiseg.experiment.job import Outcome
@@ -51,7 +50,7 @@ def main(argv: Sequence[str]) -> None:
         return
     try:
         _launch(flags, arguments)
-    except (HydraException, OmegaConfBaseException, UncompletedJobError) as error:
+    except (HydraException, OmegaConfBaseException, RuntimeError) as error:  # the last: submitit's
         raise LexisegError(_explained(error)) from error
     finally:
         GlobalHydra.instance().clear()
