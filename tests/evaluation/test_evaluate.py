@@ -114,3 +114,21 @@ def test_the_slides_table_and_plots(save, tmp_path):
 def test_no_torch_is_imported():
     check = "import sys, lexiseg.evaluation; sys.exit(bool({'torch', 'numba'} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_what_is_shareable_names_no_word_and_no_file(save, tmp_path):
+    own = {"corpus": {"name": "file", "path": "/home/ana/secret.eaf", "speaker": "ŋa"}}
+    for arch in ("rnn", "cnn"):
+        save(arch, SHARP, arch=arch, gold=["ŋa ʃo"], config=own)
+    save("segmented", corpus="secret")
+    save("public", corpus="brent")
+    evaluation, printed = run(tmp_path)
+    assert "path=secret.eaf" in printed
+
+    shared = evaluation.shareable()
+    assert {row["corpus"] for row in shared.tables["fscores"]} == {"brent", "corpus 1", "corpus 2"}
+    assert not any(
+        text in f"{shared.tables}{list(shared.plots)}" for text in ("secret", "ŋ", "ana")
+    )
+    (name,) = shared.plots
+    assert shared.plots[name].read_bytes() != evaluation.plots[name].read_bytes()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
@@ -15,19 +16,34 @@ from lexiseg.evaluation import ane_tables, drawing, plots, score_tables
 from lexiseg.evaluation.drawing import Drawing, Plot
 from lexiseg.evaluation.groups import Problem
 from lexiseg.evaluation.maxent_plots import maxent_plots
+from lexiseg.evaluation.privacy import anonymous
 from lexiseg.evaluation.results import Result, gather
 from lexiseg.evaluation.spreadsheet import write_csv
 from lexiseg.evaluation.table import Row, Table, escaped, printable
 
 CSV, MARKDOWN, PLOTS = "results.csv", "results.md", "plots"
+_ANONYMOUS_PLOTS = ".shareable-plots"
 
 
 @dataclass(frozen=True)
 class Evaluation:
+    folder: Path
+    results: list[Result]
+    problems: list[Problem]
     tables: dict[str, list[Row]]  # every row of a table has the same keys; None is an empty cell
     plots: dict[str, Path]
     with_corpus_text: frozenset[str]  # the tables and plots that show words of a corpus
-    problems: list[Problem]
+
+    def shareable(self) -> Evaluation:
+        """The same without words of any corpus, and without the names of a user's own files."""
+        results, hidden = anonymous(self.results), self.with_corpus_text
+        tables = _tables(results, ane_tables.aligned(results))
+        records = {table.name: table.records() for table in tables if not table.has_corpus_text}
+        paths = {name: path for name, path in self.plots.items() if name not in hidden}
+        if _labels(results) != _labels(self.results):  # the old ones are drawn into the plots
+            saved = drawing.save(_score_plots(results), self.folder / _ANONYMOUS_PLOTS)
+            paths = {plot.name: plot.path for plot in saved}
+        return Evaluation(self.folder, results, [], records, paths, frozenset())
 
 
 def evaluate(folder: Path, console: Console | None = None) -> Evaluation:
@@ -48,7 +64,7 @@ def evaluate(folder: Path, console: Console | None = None) -> Evaluation:
     tables = _tables(results, ane_tables.aligned(results))
     try:
         write_csv(results, folder / CSV)
-        saved = drawing.save(lambda: _drawings(results), folder / PLOTS)
+        saved = drawing.save(chain(_score_plots(results), plots.heatmaps(results)), folder / PLOTS)
         (folder / MARKDOWN).write_text(_markdown(tables, saved, problems, folder), "utf-8")
     except OSError as error:
         raise LexisegError(f"Cannot write {error.filename or folder}: {error.strerror}.") from error
@@ -56,10 +72,12 @@ def evaluate(folder: Path, console: Console | None = None) -> Evaluation:
     console.print(Text(f"\nWritten: {', '.join(map(str, written))}"), soft_wrap=True)
     shown: list[Table | Plot] = [*tables, *saved]
     return Evaluation(
+        folder,
+        results,
+        problems,
         {table.name: table.records() for table in tables},
         {plot.name: plot.path for plot in saved},
         frozenset(item.name for item in shown if item.has_corpus_text),
-        problems,
     )
 
 
@@ -75,9 +93,13 @@ def _tables(results: list[Result], aligned: list[Result]) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def _drawings(results: list[Result]) -> Iterator[Drawing]:
-    for draw in (plots.accuracy_against_time, plots.ane_against_f, maxent_plots, plots.heatmaps):
+def _score_plots(results: list[Result]) -> Iterator[Drawing]:
+    for draw in (plots.accuracy_against_time, plots.ane_against_f, maxent_plots):
         yield from draw(results)
+
+
+def _labels(results: list[Result]) -> list[tuple[str, str]]:
+    return [(result.corpus, result.model) for result in results]
 
 
 def _print_problems(problems: list[Problem], console: Console) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,8 +49,8 @@ class Drawing:
     has_corpus_text: bool = False
 
 
-def save(drawings: Callable[[], Iterator[Drawing]], folder: Path) -> list[Plot]:
-    """Draw one figure at a time into `folder`, in place of those of an earlier evaluation."""
+def save(drawings: Iterator[Drawing], folder: Path) -> list[Plot]:
+    """Replaces an earlier evaluation's plots. `drawings` is lazy, so that it draws in our style."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
     fonts = {"font.family": [font for font in _FONTS if font in installed]}
     for earlier in folder.glob("*.png"):
@@ -59,7 +59,7 @@ def save(drawings: Callable[[], Iterator[Drawing]], folder: Path) -> list[Plot]:
     plots: list[Plot] = []
     with style.context(_STYLE | fonts, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        for drawing in drawings():
+        for drawing in drawings:
             name = re.sub(r"[\W_]+", "-", drawing.name.lower())[:60].strip("-")
             if any(plot.name == name for plot in plots):
                 name += f"-{len(plots)}"

@@ -108,7 +108,7 @@ def differences(family: list[Settings]) -> list[str]:
             values[key][member] = _shown(value)
     varying = {key: column for key, column in values.items() if len(set(column)) > 1}
     if "corpus.path" in varying:
-        names = [Path(path).name for path in varying["corpus.path"]]
+        names = [file_names(settings.get("corpus.path")) for settings in family]
         if len(set(names)) == len(set(varying["corpus.path"])):
             varying["corpus.path"] = names
     # A digest means nothing to a reader, so it is shown only where nothing else differs.
@@ -122,6 +122,12 @@ def differences(family: list[Settings]) -> list[str]:
         )
         for member in range(len(family))
     ]
+
+
+def file_names(paths: str | list[str] | None) -> str:
+    return ",".join(
+        Path(path).name for path in ([paths] if isinstance(paths, str) else paths or [])
+    )
 
 
 def _distinct(columns: list[list[str]]) -> int:

@@ -13,12 +13,13 @@ from typing import TypeVar
 from lexiseg.dataset import Dataset
 from lexiseg.errors import LexisegError
 from lexiseg.evaluation.analysis import AlignmentAnalysis, CorpusFacts, analyse, corpus_facts
-from lexiseg.evaluation.groups import Group, Problem, Settings, differences, find_groups
+from lexiseg.evaluation.groups import Group, Problem, Settings, differences, file_names, find_groups
 from lexiseg.runs.folder import read_run
 from lexiseg.scoring.alignment import average_segmentations
 from lexiseg.scoring.scores import score
 from lexiseg.segmentation import Segmentation
 
+OWN_FILES = "file"  # the corpus that `corpus.path` names
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
@@ -81,9 +82,7 @@ def gather(root: Path) -> tuple[list[Result], list[Problem]]:
     facts: dict[Hashable, CorpusFacts] = {}
     groups = find_groups(root, problems)
     results = [result for group in groups for result in _summarise(group, facts, problems)]
-    results = _labelled(results)
-    results.sort(key=lambda result: (result.corpus, result.condition, result.arch, result.model))
-    return results, sorted(problems, key=lambda problem: problem.folder)
+    return labelled(results), sorted(problems, key=lambda problem: problem.folder)
 
 
 def _summarise(
@@ -140,17 +139,23 @@ def _reference_digest(dataset: Dataset) -> str:
     return digest.hexdigest()[:8]
 
 
-def _labelled(results: list[Result]) -> list[Result]:
-    def of_corpus(key: str) -> bool:
-        return key.startswith(("corpus.", "corpus_digest", "reference_digest"))
-
-    labelled = []
-    for family in grouped(results, lambda result: result.corpus_name).values():
-        parts = [{k: v for k, v in result.settings.items() if of_corpus(k)} for result in family]
-        for result, variant in zip(family, differences(parts), strict=True):
-            labelled.append(replace(result, corpus_variant=variant))
-    return [
+def labelled(results: list[Result]) -> list[Result]:
+    """In order, each saying how it differs from others that go by the same names."""
+    by_corpus = []
+    for name, family in grouped(results, lambda result: result.corpus_name).items():
+        variants = differences([_corpus_settings(result.settings) for result in family])
+        for result, variant in zip(family, variants, strict=True):
+            if name == OWN_FILES and "path=" not in variant:
+                variant = f"path={file_names(result.settings.get('corpus.path'))} {variant}".strip()
+            by_corpus.append(replace(result, corpus_variant=variant))
+    by_model = [
         replace(result, model_variant=variant)
-        for family in grouped(labelled, lambda r: (r.corpus, r.condition, r.arch)).values()
+        for family in grouped(by_corpus, lambda r: (r.corpus, r.condition, r.arch)).values()
         for result, variant in zip(family, differences([r.settings for r in family]), strict=True)
     ]
+    return sorted(by_model, key=lambda r: (r.corpus, r.condition, r.arch, r.model_variant))
+
+
+def _corpus_settings(settings: Settings) -> Settings:
+    prefixes = ("corpus.", "corpus_digest", "reference_digest")
+    return {key: value for key, value in settings.items() if key.startswith(prefixes)}

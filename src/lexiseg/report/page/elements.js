@@ -35,7 +35,7 @@ function table(headings, rows) {
   const body = h("tbody", {});
   const list = growingList(body, row);
   list.show(rows);
-  return h("div", {}, h("table", {}, h("thead", {}, h("tr", {}, headings.map(heading))), body), list.more);
+  return h("div.table", {}, h("table", {}, h("thead", {}, h("tr", {}, headings.map(heading))), body), list.more);
 }
 
 const definitions = (pairs) =>

@@ -75,5 +75,5 @@ function modelView() {
     definitions(Object.entries(run.settings).map(([key, value]) => [key, isolated(value)])),
   ];
   const tables = Object.entries(run.tables).map(modelTable);
-  return { element: h("section.columns", {}, h("div", {}, settings), h("div", {}, tables)) };
+  return { element: h("section", {}, tables, settings) };
 }
