@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import chain, compress, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexiseg.corpora.source import Source
-from lexiseg.corpus import Corpus
-from lexiseg.dataset import Dataset, Intervals, Reading, Reference, Utterance
-from lexiseg.formats.translations import translation_words
+from lexiseg.corpora.written import credited
+from lexiseg.dataset import Dataset
+from lexiseg.formats import ReadOptions
+from lexiseg.formats.assemble import assemble
+from lexiseg.formats.records import Document, Span, Timing
+from lexiseg.formats.timeline import joined
 
 SILENCE = "SIL"
 ZRC = Source(
@@ -29,62 +30,20 @@ def timed_dataset(
     translations: Mapping[str, str] | None = None,
 ) -> Dataset:
     """Each file holds one recording as `start end label` rows; all three are keyed by its id."""
-    ids = list(phone_files)
-    labelled = _intervals([phone_files[name] for name in ids])
-    timed_words = _intervals([word_files[name] for name in ids])
-    spoken = _is_spoken(labelled)
-    phones = _select(labelled, spoken)
-    offsets = np.searchsorted(phones.utterance, np.arange(len(ids) + 1))
-    symbols = [phones.labels[start:stop] for start, stop in pairwise(offsets.tolist())]
-    sentences = [translations[name] if translations else "" for name in ids]
-    pauses = np.append(~spoken[1:], True)[spoken]
-    corpus = Corpus.from_phones(symbols, translation_words(sentences), pauses)
-    starts = phones.times[offsets[:-1], 0].tolist()
-    stops = phones.times[offsets[1:] - 1, 1].tolist()
-    utterances = tuple(
-        Utterance(name, " ".join(labels), sentence, start=start, end=stop)
-        for name, labels, sentence, start, stop in zip(
-            ids, symbols, sentences, starts, stops, strict=True
-        )
-    )
-    summary = f"{credit} {len(ids):,} recordings, {len(corpus.phones):,} timed phones."
-    return Dataset(
-        name="",
-        corpus=corpus,
-        utterances=utterances,
-        reference=Reference(ends=_word_ends(phones, timed_words), timed=timed_words),
-        times=phones.times,
-        silences=_select(labelled, ~spoken),
-        reading=Reading(summary, ("Silences are taken out, and kept as boundaries.",)),
-    )
+    document = Document(None, "timed labels", spaces="phones")
+    for name, text in phone_files.items():
+        spans = _spans(text)
+        spoken = [span for span in spans if span.label]
+        # Neighbouring silences stay apart: the measure counts the time between them.
+        silences = [span for span in spans if not span.label]
+        record = joined(spoken)
+        record.id, record.translation = name, translations[name] if translations else ""
+        times = np.array([span[:2] for span in spoken])
+        record.timing = Timing(times, silences, _spans(word_files[name]))
+        document.records.append(record)
+    return credited(credit, assemble("", [document], ReadOptions()))
 
 
-def _intervals(files: list[str]) -> Intervals:
-    rows = [text.split() for text in files]
-    fields = list(chain.from_iterable(rows))
-    return Intervals(
-        utterance=np.repeat(np.arange(len(rows)), [len(row) // 3 for row in rows]),
-        times=np.column_stack([np.array(fields[column::3], np.float64) for column in (0, 1)]),
-        labels=tuple("" if label == SILENCE else label for label in fields[2::3]),
-    )
-
-
-def _is_spoken(intervals: Intervals) -> NDArray[np.bool_]:
-    return np.fromiter(map(bool, intervals.labels), np.bool_)
-
-
-def _select(intervals: Intervals, keep: NDArray[np.bool_]) -> Intervals:
-    labels = tuple(compress(intervals.labels, keep.tolist()))
-    return Intervals(intervals.utterance[keep], intervals.times[keep], labels)
-
-
-def _word_ends(phones: Intervals, timed_words: Intervals) -> NDArray[np.bool_] | None:
-    """The phones that end a word, or None if some word ends inside a phone."""
-
-    def moments(intervals: Intervals) -> NDArray[np.int64]:
-        milliseconds = np.rint(intervals.times[:, 1] * 1000).astype(np.int64)
-        return intervals.utterance << 32 | milliseconds
-
-    word_ends = moments(timed_words)[_is_spoken(timed_words)]
-    ends = np.isin(moments(phones), word_ends)
-    return ends if ends.sum() == len(word_ends) else None
+def _spans(text: str) -> list[Span]:
+    rows = map(str.split, text.splitlines())
+    return [Span(float(a), float(b), "" if label == SILENCE else label) for a, b, label in rows]

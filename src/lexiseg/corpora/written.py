@@ -22,9 +22,10 @@ def written_dataset(
         texts, translations, formats.ReadOptions(spaces="words", **options)
     )
     named = zip(dataset.utterances, ids, strict=True)
-    return replace(
-        dataset,
-        name="",
-        utterances=tuple(replace(utterance, id=name) for utterance, name in named),
-        reading=replace(dataset.reading, summary=f"{credit} {dataset.reading.summary}"),
-    )
+    utterances = tuple(replace(utterance, id=name) for utterance, name in named)
+    return credited(credit, replace(dataset, name="", utterances=utterances))
+
+
+def credited(credit: str, dataset: Dataset) -> Dataset:
+    summary = f"{credit} {dataset.reading.summary}"
+    return replace(dataset, reading=replace(dataset.reading, summary=summary))
