@@ -18,7 +18,7 @@ from lexiseg.formats.files import read_bytes
 from lexiseg.formats.registry import identify
 from lexiseg.guidance import Guidance, first_utterances, guide, restrict
 from lexiseg.runs.folder import write_run
-from lexiseg.runs.run import FORMAT_VERSION, Run, corpus_digest
+from lexiseg.runs.run import FORMAT_VERSION, Run, corpus_digest, reference_digest
 from lexiseg.scoring.scores import score
 from lexiseg.segmentation import Job, Segmentation, Segmenter
 
@@ -114,7 +114,9 @@ def _segment(
     """A run that still lacks its model."""
     guidance = guidance or Guidance()
     sources = _copy_sources(dataset)  # now: the user may go on editing them during training
-    digest = corpus_digest(dataset.corpus)
+    digests = {"corpus_digest": corpus_digest(dataset.corpus)}
+    if dataset.reference:
+        digests["reference_digest"] = reference_digest(dataset.reference)
     dataset = in_condition(dataset, config["condition"])
     seen = guide(dataset.corpus, guidance)
     corpus = first_utterances(seen, len(dataset.corpus))
@@ -131,7 +133,7 @@ def _segment(
 
     figures = {**segmentation.diagnostics, **score(dataset, segmentation), "seconds": seconds}
     config = {"format_version": FORMAT_VERSION, "corpus": {"name": dataset.name}, **config}
-    config |= {"seed": job.seed, "corpus_digest": digest, "versions": _versions()}
+    config |= {"seed": job.seed, **digests, "versions": _versions()}
     if guidance.known is not None or guidance.word_list is not None:
         config["guidance"] = _account_of(guidance, seen, corpus)
     metrics = {name: float(value) for name, value in figures.items()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,8 @@ def segment(
     seed: int = 0,
     known: Source | None = None,
     changed_since: Result | Place | None = None,
-    word_list: Place | Iterable[str] | None = None,
+    word_list: Place | Iterable[Place] | None = None,
+    settings: Mapping[str, Any] | None = None,
     progress: Callable[[str, int, int], None] | None = None,
     **options: Any,
 ) -> Result:
@@ -37,10 +38,11 @@ def segment(
     `known` holds segmented sentences, which are kept exactly as given. With `changed_since`, only
     those count that differ from that earlier result, or were known there already. `options` are
     the options of `read` and the settings of the model, such as `spaces="phones", fast=True`.
+    A setting that shares its name with another argument goes in `settings`.
     `progress` is called with a stage, the steps done and the steps in all.
     """
     reading = {f.name: options.pop(f.name) for f in fields(ReadOptions) if f.name in options}
-    settings = model_settings(model, options)
+    settings = _model_settings(model, {**options, **(settings or {})})
     dataset = read(source, translations, **reading)
     earlier = None if changed_since is None else as_run(changed_since)
     guidance = read_guidance(dataset, known, word_list, earlier)
@@ -52,7 +54,7 @@ def load(folder: Place) -> Result:
     return Result(read_run(Path(folder)))
 
 
-def model_settings(model: str | None, overrides: dict[str, Any]) -> dict[str, Any]:
+def _model_settings(model: str | None, overrides: dict[str, Any]) -> dict[str, Any]:
     # Only maxent has phonology, so asking for deletions asks for that model.
     model = model or ("maxent" if "delete" in overrides else DEFAULT_MODEL)
     defaults = segmenters.settings_for(model)

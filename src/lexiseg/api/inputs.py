@@ -75,7 +75,7 @@ def segmented_sentences(dataset: Dataset) -> list[Sentence]:
 def read_guidance(
     dataset: Dataset,
     known: Source | None,
-    word_list: Place | Iterable[str] | None,
+    word_list: Place | Iterable[Place] | None,
     earlier: Run | None = None,
 ) -> Guidance:
     sentences = None if known is None else segmented_sentences(read_segmented(known, dataset))

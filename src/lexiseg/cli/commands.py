@@ -81,14 +81,12 @@ def segment(
     reading: dict[str, Any],
 ) -> None:
     """Find the words and a ranked lexicon."""
-    from lexiseg.api import model_settings
     from lexiseg.cli.summaries import show_result
     from lexiseg.runs.folder import check_output
     from lexiseg.terminal import progress_bar, show_reading
 
     settings = parse_settings(assignments or [])
     settings |= {name: value for name, value in (("fast", fast), ("delete", delete)) if value}
-    model_settings(model, settings)
     check_output(output, overwrite, [*inputs, *(known or ()), *(word_list or ())])
     dataset = lexiseg.read(inputs, **reading)
     show_reading(dataset)
@@ -101,7 +99,7 @@ def segment(
             changed_since=changed_since,
             word_list=word_list or None,
             progress=progress,
-            **settings,
+            settings=settings,
         )
         result.save(output, overwrite)
     show_result(result.run, output)

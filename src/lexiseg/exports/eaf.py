@@ -18,8 +18,7 @@ from lexiseg.exports.recordings import (
     tier_name,
     tracks,
 )
-from lexiseg.exports.xml import Element
-from lexiseg.formats.xml import parse_xml
+from lexiseg.formats.xml import Element, parse_xml
 from lexiseg.runs.run import Run
 
 
@@ -41,7 +40,7 @@ def _annotated(recording: Recording) -> Document:
             raise LexisegError(f"{recording.path} changed while it was read. Segment it again.")
         groups[tier_of[first]].append(line)
     for tier, lines in groups.items():
-        owner = tier.get("TIER_ID") if len(groups) > 1 else ""
+        owner = tier.get("TIER_ID")
         anchors = [line.utterance.anchor for line in lines]
         if any(" " in anchor for anchor in anchors):
             # Found words may cross these annotations, and a word has only one parent.

@@ -10,7 +10,8 @@ from lxml import etree
 
 from lexiseg.errors import LexisegError
 from lexiseg.exports.interlinear import milliseconds
-from lexiseg.exports.xml import Element, add, serialise
+from lexiseg.exports.xml import add, serialise
+from lexiseg.formats.xml import Element
 
 SUBDIVISION, ASSOCIATION, INCLUDED = "Symbolic_Subdivision", "Symbolic_Association", "Included_In"
 _CONSTRAINTS = {

@@ -9,7 +9,8 @@ from lxml import etree
 
 from lexiseg.exports import ExportOptions
 from lexiseg.exports.interlinear import Line, lines, milliseconds
-from lexiseg.exports.xml import Element, add, serialise
+from lexiseg.exports.xml import add, serialise
+from lexiseg.formats.xml import Element
 from lexiseg.runs.run import Run
 
 

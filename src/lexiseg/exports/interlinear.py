@@ -89,12 +89,14 @@ def headwords(run: Run, min_confidence: float) -> list[Headword]:
 
     def headword(entry: Entry) -> Headword:
         uses = [tokens[token] for token in entry.tokens]
-        spellings = Counter(word.text for word, _ in uses)
-        # A capital that only opens sentences is no part of the word.
-        text = entry.form if entry.form in spellings else spellings.most_common(1)[0][0]
+        # The capital that opens a sentence is no part of the word, unless it is a phone.
+        spellings = Counter(
+            word.text.lower() if word is line.words[0] and entry.form.islower() else word.text
+            for word, line in uses
+        )
         _, example = max(
             uses, key=lambda use: (bool(use[1].utterance.translation), use[0].confidence)
         )
-        return Headword(text, entry, example)
+        return Headword(spellings.most_common(1)[0][0], entry, example)
 
     return [headword(entry) for entry in run.lexicon if (entry.confidence or 0) >= min_confidence]

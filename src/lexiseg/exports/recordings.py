@@ -38,7 +38,7 @@ def recordings(run: Run, to: str) -> list[Recording]:
     for line in lines(run):
         groups[line.utterance.source, _inner_recording(run, line)].append(line)
     copies = {key for key, group in groups.items() if run.source_format(group[0].utterance) == to}
-    root = os.path.commonpath([source.parent for source in run.inputs] or [""])
+    root = os.path.commonpath([source.parent for source in run.inputs] or [Path()])
     taken: set[str] = set()
     found = {}
     for key in sorted(groups, key=lambda key: key not in copies):  # so that copies keep their names

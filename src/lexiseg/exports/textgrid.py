@@ -43,8 +43,7 @@ def _annotated(recording: Recording, encoding: str | None) -> TextGrid:
     for line in recording.lines:
         groups[int(line.utterance.anchor.partition(":")[0])].append(line)
     for position, lines in groups.items():
-        owner = grid.tiers[position].name if len(groups) > 1 else ""
-        tiers += _word_tiers(grid, single_track(lines), owner)
+        tiers += _word_tiers(grid, single_track(lines), grid.tiers[position].name)
     return replace(grid, tiers=tiers)
 
 
@@ -59,7 +58,7 @@ def _new(recording: Recording) -> TextGrid:
         translations = [placed.line.utterance.translation for placed in track]
         grid.tiers.append(_tier(grid, name, spans, texts))
         grid.tiers.append(_tier(grid, tier_name("translation", speaker), spans, translations))
-        grid.tiers.extend(_word_tiers(grid, track, name if len(by_speaker) > 1 else ""))
+        grid.tiers.extend(_word_tiers(grid, track, name if speaker else ""))
     return grid
 
 

@@ -6,7 +6,8 @@ import re
 
 from lxml import etree
 
-Element = etree._Element
+from lexiseg.formats.xml import Element
+
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 

@@ -26,6 +26,7 @@ from lexiseg.runs.tables import write_tables
 
 CONFIG, METRICS, REPORT = "config.yaml", "metrics.json", "report.html"
 DATA, CHECKPOINTS = "data", "checkpoints"
+JOB_NOTE = "job.yaml"  # lies in the folder of a sweep's job until it is finished
 _TEXTS = ("segmented.txt", "underlying.txt", "words.tsv", "lexicon.tsv")
 _STAGE = ".partial-"
 _DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, yaml.YAMLError)

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import Corpus
-from lexiseg.dataset import Dataset, Utterance
+from lexiseg.dataset import Dataset, Reference, Utterance
 from lexiseg.scoring.lexicon import Entry, build_lexicon
 from lexiseg.segmentation import Arrays, Segmentation
 
@@ -72,3 +72,15 @@ def corpus_digest(corpus: Corpus) -> str:
     for array in (corpus.phones, corpus.offsets, corpus.hints):
         digest.update(array.astype("<i8").tobytes())
     return digest.hexdigest()[:16]
+
+
+def reference_digest(reference: Reference) -> str:
+    """A fingerprint of the gold standard, which the corpus's own leaves out."""
+    ends = None if reference.ends is None else reference.ends.nonzero()[0].tolist()
+    timed = reference.timed and [reference.timed.times.tolist(), reference.timed.labels]
+    return plain_digest([ends, reference.underlying, timed])
+
+
+def plain_digest(plain: object) -> str:
+    """A fingerprint of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]

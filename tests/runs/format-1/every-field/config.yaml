@@ -1,0 +1,4 @@
+format_version: 1
+arch:
+  name: tp
+seed: 0
