@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from lexiseg.dataset import Dataset, Reading
@@ -23,15 +23,14 @@ def account(
     choices = Counter(
         choice for document in documents for choice in dict.fromkeys(document.choices)
     )
-    shown = [choice for choice, _ in choices.most_common(4)] + ["…"] * (len(choices) > 4)
-    chosen = f" ({', '.join(shown)})" if shown else ""
+    chosen = f" ({_briefly(choices)})" if choices else ""
     translated = sum(map(bool, corpus.translations))
     summary = (
         f"{_counted(len(corpus), 'utterance')} "
         f"({f'{translated:,} translated' if translated else 'no translations'}), "
         f"{_counted(len(corpus.phones), 'phone')} of {_counted(len(corpus.inventory), 'kind')}"
         f"{_sources(documents)}{chosen}. "
-        f"{_spaces(dataset, conventions)}; {_writing(conventions)}."
+        f"{_spaces(dataset, conventions)}{_writing(conventions)}."
     )
     if problems:
         summary += f" {_counted(len(problems), 'problem')} in the input."
@@ -39,7 +38,9 @@ def account(
     remarks = Counter(note for document in documents for note in dict.fromkeys(document.notes))
     details = [
         f"{line} ({_counted(count, 'file')})" if len(documents) > 1 else line
-        for line, count in (choices + remarks).items()
+        for line, count in (
+            Counter({f"{what} {name!r}": n for (what, name), n in choices.items()}) + remarks
+        ).items()
     ]
     if speakers := Counter(u.speaker for u in dataset.utterances if u.speaker):
         details.append(f"speakers: {listed(speakers)}")
@@ -52,6 +53,15 @@ def account(
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _briefly(choices: Counter[tuple[str, str]]) -> str:
+    names = defaultdict(list)
+    for (what, name), _ in choices.most_common():
+        names[what].append(repr(name))
+    return "; ".join(
+        f"{what} {', '.join(n[:2])}{', …' * (len(n) > 2)}" for what, n in names.items()
+    )
 
 
 def _sources(documents: Sequence[Document]) -> str:
@@ -82,8 +92,10 @@ def _spaces(dataset: Dataset, conventions: Conventions) -> str:
 
 def _writing(conventions: Conventions) -> str:
     if conventions.phone_separator:
-        return f"{conventions.phone_separator!r} separates phones"
+        return f"; {conventions.phone_separator!r} separates phones"
+    if conventions.separated:
+        return ""
     if conventions.symbols:
-        return "capitals and signs are phones"
+        return "; capitals and signs are phones"
     kept = f", but for {' '.join(conventions.letters)}" if conventions.letters else ""
-    return f"capitals are folded and punctuation is dropped{kept}"
+    return f"; capitals are folded and punctuation is dropped{kept}"

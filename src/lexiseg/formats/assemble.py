@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
-from pathlib import Path
 
 import numpy as np
 
@@ -15,18 +14,15 @@ from lexiseg.dataset import Dataset, Reference, Utterance
 from lexiseg.errors import LexisegError
 from lexiseg.formats import roles, timing
 from lexiseg.formats.account import account
-from lexiseg.formats.guess import guess_conventions, sample_of
-from lexiseg.formats.joined import joined_splitter
+from lexiseg.formats.cutting import cut
+from lexiseg.formats.joined import Seen
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.phones import Conventions, Phones, to_phones
-from lexiseg.formats.profile import read_graphemes
 from lexiseg.formats.records import Document, Record
-from lexiseg.formats.separators import separators_like
 from lexiseg.formats.translations import translation_words
 
 MAX_UTTERANCE = 1_000_000  # phones
 MAX_INVENTORY = 10_000
-Seen = Mapping[str, Sequence[str]]  # the phones of utterances, by their joined form
 
 
 def assemble(
@@ -43,7 +39,9 @@ def assemble(
     )
     _check(name, documents, rows, phones)
     kept = (phones.lengths > 0).tolist()
-    if wordless := [r for (d, r), has in zip(rows, kept, strict=True) if not has and _counts(d, r)]:
+    if wordless := [
+        r for (d, r), has in zip(rows, kept, strict=True) if not has and _is_utterance(d, r)
+    ]:
         notes.append(f"{len(wordless):,} with no phones left out, the first being {wordless[0].id}")
     rows = list(compress(rows, kept))
     records = [record for _, record in rows]
@@ -72,43 +70,12 @@ def assemble(
     dataset = Dataset(name, corpus, utterances, reference, phones.spans, times, silences)
     reading = account(dataset, documents, conventions, phones.dropped, notes)
     chosen = {key: value for key in ("text", "translation") if (value := getattr(options, key))}
-    if any(document.format in ("plain text", "timed labels") for document in documents):
+    if any(document.is_bare for document in documents):
         chosen = {}  # a parallel file's name says nothing about other text
     return replace(dataset, reading=replace(reading, conventions=conventions.to_plain() | chosen))
 
 
-def cut(
-    texts: Sequence[str], options: ReadOptions, seen: Seen | None = None
-) -> tuple[Conventions, Phones]:
-    """Settle the conventions, earlier ones or new, and cut `texts` into phones by them."""
-    split = None
-    if options.conventions:
-        earlier = Conventions.from_plain(options.conventions)
-        conventions = separators_like(earlier, sample_of(texts), options)
-        if earlier.inventory and conventions.spaces != "phones":
-            split = (
-                None
-                if _has_separator(conventions, texts)
-                else joined_splitter(conventions, seen or {})
-            )
-    else:
-        if options.profile:
-            graphemes = read_graphemes(Path(options.profile))
-            options = replace(options, digraphs=options.digraphs + graphemes)
-        conventions = guess_conventions(texts, options)
-    phones = to_phones(texts, conventions, split)
-    if conventions.separated and not conventions.inventory:
-        conventions = replace(conventions, inventory=phones.inventory)
-    return conventions, phones
-
-
-def _has_separator(conventions: Conventions, texts: Sequence[str]) -> bool:
-    return bool(conventions.phone_separator) and any(
-        conventions.phone_separator in t for t in texts
-    )
-
-
-def _counts(document: Document, record: Record) -> bool:
+def _is_utterance(document: Document, record: Record) -> bool:
     """A blank line is no utterance that was left out."""
     return bool(record.text or record.translation) or document.format != "plain text"
 
@@ -179,16 +146,17 @@ def _reference(
     notes: list[str],
 ) -> Reference | None:
     words = int(phones.ends.sum())
-    if conventions.spaces == "pauses" or (words == len(records) and not options.conventions):
+    if conventions.spaces == "pauses" or words == len(records):
         return None
     if not options.spaces and words < 1.1 * len(records) and len(phones.ids) > 12 * words:
-        if words > len(records):
-            notes.append("the few spaces are ignored; --spaces pauses keeps them as boundaries")
+        notes.append("the few spaces are ignored; --spaces pauses keeps them as boundaries")
         return None
     if not any(record.underlying for record in records):
-        return Reference(phones.ends) if words > len(records) or options.spaces else None
+        return Reference(phones.ends)
     underlying = to_phones([record.underlying for record in records], conventions)
-    unequal = np.flatnonzero(underlying.word_counts() != phones.word_counts()[phones.lengths > 0])
+    unequal = np.flatnonzero(
+        underlying.word_is_utterance() != phones.word_is_utterance()[phones.lengths > 0]
+    )
     if len(unequal):
         notes.append(f"underlying forms are not used: {records[unequal[0]].id} has other words")
         return Reference(phones.ends)

@@ -7,10 +7,10 @@ import unicodedata
 APOSTROPHES = "'’ʼ"
 TIES = "\u0361\u035c"  # t͡s
 PRENASALS = "ᵐᶬⁿᶯᶮᵑᶰ"  # belong to the consonant after them, if there is one
-STRESSES = "ˈˌ"
+STRESSES = "ˈˌꜛꜜ"  # with upstep and downstep, they belong to the phone after them
 CLITIC_SIGNS = "-=‑꞊"
 _VOWELS = frozenset("aeiouæøœɑɐɒɔəɘɛɜɞɚɝɤɨɪɯɵɶʉʊʌʏıǝɩɷαεηιουωаеиоуыэюяәөү")
-_LETTER_LIKE_MODIFIERS = "ʻʾʿˀ꞉꞊ーๆ々"
+_LETTER_LIKE_MODIFIERS = "ʻʾʿ꞉꞊ーๆ々"
 
 
 def nfc(text: str) -> str:
@@ -50,5 +50,5 @@ def is_modifier(char: str) -> bool:
 
 def is_punctuation(char: str) -> bool:
     """What ordinary writing has besides its words."""
-    sign = unicodedata.category(char)[0] == "P" or char in "<=>+|~^`$¬€£꞊�"
+    sign = unicodedata.category(char)[0] == "P" or char in "<=>+|~^`$¬€£→꞊�"
     return sign and char not in APOSTROPHES

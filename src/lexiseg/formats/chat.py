@@ -13,7 +13,7 @@ from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, Record, one_line
 
 _MAIN = "main"
-_TRANSLATIONS = {"%eng": 0, "%xeng": 0, "%tra": 1, "%xtra": 1, "%trans": 1, "%spa": 2000}
+_TRANSLATIONS = {"%eng": 0, "%xeng": 0, "%tra": 1, "%xtra": 1, "%trans": 1}
 _TIER = re.compile(r"([*%][^:\s]+):\s*(.*)")
 _BULLET = re.compile(r'\x15[^\x15]*\x15|%(?:snd|mov):"[^"]*"\S*|•[\d_]+•')
 _TIMES = re.compile(r"(\d+)_(\d+)-?\W*$")
@@ -42,7 +42,7 @@ def read(path: Path, options: ReadOptions) -> Document:
     if asked == []:
         raise roles.cannot_choose(document, roles.TEXT, "tier", counts, options)
     text = asked[0] if asked else _MAIN
-    document.choices.append(f"text from tier {text!r}")
+    document.chose("text from tier", text)
     if text == _MAIN and counts["%pho"]:
         document.notes.append("--text pho reads the phonetic tier")
     others = {name: count for name, count in counts.items() if name not in (text, _MAIN)}

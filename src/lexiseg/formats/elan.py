@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -14,17 +14,18 @@ from lexiseg.formats.records import Document, Record
 from lexiseg.formats.roles import EXPORTED, EXPORTED_WORDS, TEXT, TRANSLATION, UNRANKED, WORDS
 from lexiseg.formats.xml import parse_as
 
+_NUMBERED = re.compile(r"(.{,80}?)[\d.]*\d[a-z]?")
+
 
 def read(path: Path, options: ReadOptions) -> Document:
     document = Document(path, "ELAN")
     tiers = read_tiers(parse_as(path, "an ELAN file", "ANNOTATION_DOCUMENT"), document)
-    if (options.text or "").startswith(EXPORTED_WORDS):
-        options = replace(options, text=None)
+    options = roles.without_exported(options)
     exported = {} if options.text else _exported(tiers)
     tiers = {name: t for name, t in tiers.items() if t.filled and not name.startswith(EXPORTED)}
     chosen = [tiers[name] for name in exported if name in tiers]
     chosen = chosen or _choose_text(document, tiers, options)
-    document.choices += [f"text from tier {tier.name!r}" for tier in chosen]
+    document.choices += [("text from tier", tier.name) for tier in chosen]
     others = {name: tier for name, tier in tiers.items() if tier not in chosen}
     if roles.requested(TRANSLATION, others, options) == []:
         raise roles.cannot_choose(document, TRANSLATION, "tier", _counts(others), options)
@@ -36,10 +37,8 @@ def read(path: Path, options: ReadOptions) -> Document:
         document.records += records
     if exported:
         document.spaces = "words"
-        document.choices.append(f"words from tier {EXPORTED_WORDS!r}")
-    document.records.sort(key=lambda record: record.start or 0)
-    for number, record in enumerate(document.records, 1):
-        record.id = f"{path.stem}_{number}"
+        document.chose("words from tier", EXPORTED_WORDS)
+    timeline.number_by_time(document.records, path.stem)
     return document
 
 
@@ -62,43 +61,45 @@ def _choose_text(document: Document, tiers: dict[str, Tier], options: ReadOption
 
 
 def _conventional(tiers: dict[str, Tier]) -> list[Tier]:
-    """Known by its name, by its type's name, or by being what is translated."""
-    ranked = {tier: TRANSLATION.rank(tier.name) < UNRANKED for tier in tiers.values()}
-    candidates = {name: t for name, t in tiers.items() if not ranked[t] and not _is_numbering(t)}
-    named = roles.best(TEXT, tiers)
-    found = [tiers[name] for name in named if not _is_numbering(tiers[name])]
-    if not found:
-        kinds = roles.best(TEXT, {tier.kind for tier in candidates.values()})
-        found = [t for t in candidates.values() if t.kind in kinds and not roles.is_aside(t.name)]
-    if not found:
-        translated = {tier.parent for tier, is_translation in ranked.items() if is_translation}
-        found = [tier for tier in candidates.values() if tier in translated]
-    if not found:
-        found = [tiers[name] for name in roles.best(WORDS, candidates)]
-    if not found:
-        found = [tier for tier in candidates.values() if WORDS.is_name(tier.kind)]
-    if not found:
-        found = [tier for tier in candidates.values() if not roles.is_aside(tier.name)]
-    return found
+    """Known by its name, by its type's name, by being what is translated, or by being left over."""
+    usable = {
+        name: tier
+        for name, tier in tiers.items()
+        if not _is_numbering(tier)
+        if not (tier.parent and roles.is_aside(tier.kind)) or TEXT.is_name(name)
+    }
+    others = [
+        t for t in usable.values() if not (TRANSLATION.fits(t.name) or roles.is_aside(t.name))
+    ]
+    kinds = roles.best(TEXT, {tier.kind for tier in others})
+    translated = {tier.parent for tier in tiers.values() if TRANSLATION.fits(tier.name)}
+    return (
+        [tiers[name] for name in roles.best(TEXT, usable)]
+        or [tier for tier in others if tier.kind in kinds]
+        or [tier for tier in others if tier in translated]
+        or [tiers[name] for name in roles.best(WORDS, usable)]
+        or [tier for tier in others if WORDS.is_name(tier.kind)]
+        or [tier for tier in others if tier.parent is None]
+        or others
+    )
 
 
 def _is_numbering(tier: Tier) -> bool:
     """Whether it holds references, such as story.001."""
     values = [annotation.value for annotation in tier.filled]
-    stems = {value.rstrip("abc").rstrip("0123456789.") for value in values}
-    numbered = sum(value.rstrip("abc")[-1:].isdigit() for value in values)
-    return numbered >= 0.9 * len(values) and len(stems) <= 1 + len(values) // 10
+    stems = [found[1] for found in map(_NUMBERED.fullmatch, values) if found]
+    if len(values) == 1:
+        return stems == [""]
+    return len(stems) >= 0.9 * len(values) and len(set(stems)) <= 1 + len(values) // 10
 
 
 def _are_rivals(one: Tier, other: Tier) -> bool:
     """Whether two tiers may say the same, rather than belong to two speakers."""
     if one.lineage[-1] is other.lineage[-1]:
         return True
-    if one.speaker != other.speaker:
-        return not (one.speaker and other.speaker) and TEXT.rank(one.name) == UNRANKED
-    spans = timeline.Timeline([annotation.span for annotation in one.filled])
-    overlapping = sum(spans.most_overlapped(a.span) is not None for a in other.filled)
-    return overlapping > 0.7 * len(other.filled)
+    if one.speaker and other.speaker and one.speaker != other.speaker:
+        return False
+    return timeline.coincide([a.span for a in one.filled], [a.span for a in other.filled])
 
 
 def _choose_translation(
@@ -150,7 +151,7 @@ def _utterances(document: Document, text: Tier, translation: Tier | None) -> lis
 
     spans = [annotation.span for annotation in translation.filled] if translation else []
     filled = text.filled
-    named_words = WORDS.rank(text.name) < UNRANKED
+    named_words = WORDS.fits(text.name)
     single = sum(" " not in a.value and len(a.value) < 20 for a in filled) > 0.9 * len(filled)
     holder = next((t for t in text.lineage if len(_under(text, t)) < len(filled)), None)
     if single and holder:

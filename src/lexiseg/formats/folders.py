@@ -20,19 +20,18 @@ _STRAY = re.compile(
     r"zip|gz|py|r|sh|praat|ya?ml|toml|ini|log|bib|xs[ld]|dtd|css|js|srt|vtt|"
     r"pfsx?|etf|typ|lng|prj|bak|old|tmp|eaf\.\d+|lift-ranges)"
 )
-_PARALLEL_FORMATS = ("plain text", "timed labels")
 
 
 def read_documents(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Document], list[str]]:
     """The documents, and notes on the files that were passed over."""
-    files: dict[Path, tuple[Path, str | None]] = {}
+    files: dict[str, tuple[Path, str | None]] = {}
     passed: list[Path] = []
     for path in paths:
         if path.is_dir():
             found = _choose_files(path, options, passed)
         else:
             found = {path: _format_of(path, options)}
-        files |= {file.resolve(): (file, format) for file, format in found.items()}
+        files |= {os.path.realpath(file): (file, format) for file, format in found.items()}
     if not files:
         raise LexisegError(f"{', '.join(map(str, paths)) or 'the input'} has no file to read")
 
@@ -46,7 +45,9 @@ def read_documents(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Do
             documents.append(Document(file, "", problems=[f"{error}; the file is left out"]))
     if not any(document.format for document in documents):
         raise LexisegError(documents[0].problems[0].removesuffix("; the file is left out"))
-    bare = [document for document in documents if document.format in _PARALLEL_FORMATS]
+    # CLDF's metadata and its table, both given, are one document.
+    documents = list({document.path: document for document in documents}.values())
+    bare = [document for document in documents if document.is_bare]
     if bare and options.translation:
         parallel.add_translations(bare, Path(options.translation), options.encoding)
     if bare and options.text and len(bare) == len(documents):
@@ -54,7 +55,8 @@ def read_documents(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Do
             f"--text chooses a column or tier, but {bare[0].path} is read as {bare[0].format}; "
             "if it is not, give --format"
         )
-    return documents, _describe(passed)
+    used = {document.path for document in documents}
+    return documents, _describe([file for file in passed if file not in used])
 
 
 def _format_of(path: Path, options: ReadOptions) -> str | None:
@@ -86,7 +88,7 @@ def _choose_files(folder: Path, options: ReadOptions, passed: list[Path]) -> dic
         Path(given).resolve() for given in (options.translation, options.reference) if given
     ]
     partners = [path for path in partners if path.exists() and path != folder.resolve()]
-    files = [f for f in _walk(folder) if not any(map(f.resolve().is_relative_to, partners))]
+    files = [f for f in _walk(folder) if not any(f.resolve().is_relative_to(p) for p in partners)]
     formats = {
         file: format
         for file in files

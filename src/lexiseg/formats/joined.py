@@ -6,15 +6,16 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from lexiseg.formats.phones import Conventions, Splitter
+from lexiseg.formats.phones import Conventions, Splitter, splitter
 
+Seen = Mapping[str, Sequence[str]]  # the phones of whole utterances, by their joined form
 _GRAPHEME = re.compile(r".[\u0300-\u036f\u02b0-\u02c7\u02d0]*")
 
 
-def joined_splitter(conventions: Conventions, seen: Mapping[str, Sequence[str]]) -> Splitter:
-    """`seen` gives the phones of whole utterances by their joined form: is `ah` a, h or ah?"""
+def joined_splitter(conventions: Conventions, seen: Seen) -> Splitter:
+    """`seen` settles what the inventory cannot: is `ah` one phone or two?"""
     separator = conventions.phone_separator
-    gap = re.compile(rf"(\s+|{re.escape(separator)})" if separator else r"(\s+)")
+    as_separated = splitter(conventions, set()) if separator else None
     inventory = set(conventions.inventory)
     longest = 3 * max(map(len, inventory))  # decomposed, a phone may be longer than its symbol
     symbol = cache(conventions.symbol)
@@ -36,7 +37,9 @@ def joined_splitter(conventions: Conventions, seen: Mapping[str, Sequence[str]])
         return pieces
 
     def split(text: str) -> list[str]:
-        parts = gap.split(text)  # words at even places, gaps at odd ones
+        if as_separated and separator in text:
+            return as_separated(text)
+        parts = re.split(r"(\s+)", text)  # words at even places, gaps at odd ones
         if pieces := _as_seen(parts, seen.get("".join(parts[::2]), ())):
             return pieces
         return [

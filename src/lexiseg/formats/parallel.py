@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
@@ -15,22 +16,24 @@ def stem(path: Path) -> str:
     return path.name.partition(".")[0]
 
 
-class Partners:
-    """Finds each file's partner in a folder, by name."""
+@lru_cache(maxsize=2)
+def _files_by_stem(folder: Path, changed: int) -> dict[str, list[Path]]:
+    """`changed` only keeps the cache fresh."""
+    named: dict[str, list[Path]] = {}
+    for path in filter(Path.is_file, sorted(folder.rglob("[!.]*"))):
+        for name in {path.stem, stem(path)}:
+            named.setdefault(name, []).append(path)
+    return named
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.named: dict[str, list[Path]] = {}
-        for path in sorted(folder.rglob("[!.]*")):
-            for name in {path.stem, stem(path)} if path.is_file() else ():
-                self.named.setdefault(name, []).append(path)
 
-    def of(self, name: str, itself: Path | None) -> Path | None:
-        found = self.named.get(name) or self.named.get(name.partition(".")[0], [])
-        found = [path for path in found if not (itself and path.samefile(itself))]
-        if len(found) > 1:
-            raise LexisegError(f"both {found[0]} and {found[1]} could go with {name}: keep one")
-        return found[0] if found else None
+def partner_in(folder: Path, name: str, itself: Path) -> Path | None:
+    """The file in `folder` that goes with the file or recording called `name`."""
+    named = _files_by_stem(folder.absolute(), folder.stat().st_mtime_ns)
+    found = named.get(name) or named.get(name.partition(".")[0], [])
+    found = [path for path in found if not path.samefile(itself)]
+    if len(found) > 1:
+        raise LexisegError(f"both {found[0]} and {found[1]} could go with {name}: keep one")
+    return found[0] if found else None
 
 
 def add_translations(documents: Sequence[Document], source: Path, encoding: str | None) -> None:
@@ -41,24 +44,25 @@ def add_translations(documents: Sequence[Document], source: Path, encoding: str 
             "or tiers to choose from"
         )
     if source.is_dir():
-        partners = Partners(source)
         for document in documents:
-            _add_from_folder(document, partners, encoding)
+            _add_from_folder(document, source, encoding)
     else:
         _add_lines(documents, source, encoding)
     for document in documents:
-        document.choices.append(f"translations from {source.name}")
+        document.chose("translations from", source.name)
 
 
-def _add_from_folder(document: Document, partners: Partners, encoding: str | None) -> None:
+def _add_from_folder(document: Document, folder: Path, encoding: str | None) -> None:
     assert document.path
-    if len(document.records) > 1 and (path := partners.of(document.path.stem, document.path)):
+    if len(document.records) > 1 and (
+        path := partner_in(folder, document.path.stem, document.path)
+    ):
         _add_lines([document], path, encoding)
         return
     for record in document.records:  # a file for each recording
         name = document.path.stem if len(document.records) == 1 else record.id
-        if not (path := partners.of(name, document.path)):
-            document.report(None, f"{partners.folder} has no translation of {name}")
+        if not (path := partner_in(folder, name, document.path)):
+            document.report(None, f"{folder} has no translation of {name}")
             return
         record.translation = one_line(read_text(path, encoding))
 

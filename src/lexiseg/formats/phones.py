@@ -176,14 +176,14 @@ def _phone_pattern(conventions: Conventions, alphabet: set[str]) -> str:
     consonant = among(lambda c: c.isalpha() and not chars.is_vowel(c) and not chars.is_modifier(c))
     nasal = among(chars.PRENASALS.__contains__)
     tie = among((chars.TIES + "_" * conventions.symbols).__contains__)  # X-SAMPA has t_h
-    mark = f"{tie}{base}|{among(is_mark)}|{nasal}(?!{gap}{consonant})"
+    marks = f"(?:{gap}(?:{tie}{base}|{among(is_mark)}|{nasal}(?!{gap}{consonant})))*"
     ejective = among(lambda c: c in chars.APOSTROPHES and c in conventions.attached)
-    before = f"(?:{among(chars.STRESSES.__contains__)}|{nasal}(?={consonant}))*"
+    before = f"(?:{among(chars.STRESSES.__contains__)}|{nasal}(?={consonant})){{0,4}}"
     longest_first = sorted(conventions.digraphs, key=lambda d: -len(chars.nfd(d)))
     digraphs = "".join(f"{_digraph(d, conventions, alphabet, gap)}|" for d in longest_first)
     return (
-        f"{before}(?:(?={vowel})(?:{digraphs}.)(?:{gap}(?:{mark}))*"
-        f"|(?:{digraphs}{base})(?:{gap}(?:{mark}|{ejective}))*)"
+        f"{before}(?:(?={vowel})(?:{digraphs}.){marks}"
+        f"|(?:{digraphs}{base}){marks}(?:{gap}{ejective}{marks})?)"
     )
 
 

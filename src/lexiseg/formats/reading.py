@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lexiseg.dataset import Dataset
+from lexiseg.corpus import BOUNDARY
+from lexiseg.dataset import Dataset, Reference
 from lexiseg.errors import LexisegError
-from lexiseg.formats.assemble import Seen, assemble, cut
+from lexiseg.formats.assemble import assemble
+from lexiseg.formats.cutting import cut
 from lexiseg.formats.folders import read_documents
+from lexiseg.formats.joined import Seen
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, Record
 from lexiseg.formats.word_lists import read_entries
@@ -35,12 +39,14 @@ def from_strings(
 
 def read_known(paths: Paths, like: Dataset) -> Dataset:
     """Segmented sentences, in the phones of `like`. Their words are `reference.ends`."""
-    return _read(paths, _as_words(like.reading.conventions), _seen(like))
+    return _with_words(_read(paths, _as_words(like.reading.conventions), _seen(like)))
 
 
 def known_from_strings(texts: Sequence[str], like: Dataset) -> Dataset:
     options = _as_words(like.reading.conventions)
-    return assemble("the known text", [_document(texts, None)], options, seen=_seen(like))
+    return _with_words(
+        assemble("the known text", [_document(texts, None)], options, seen=_seen(like))
+    )
 
 
 def read_word_list(
@@ -86,6 +92,15 @@ def _document(texts: Sequence[str], translations: Sequence[str] | None) -> Docum
 
 def _as_words(conventions: Mapping[str, Any]) -> ReadOptions:
     return ReadOptions(spaces="words", conventions=conventions or {"spaces": "words"})
+
+
+def _with_words(known: Dataset) -> Dataset:
+    """In known text, a line without spaces is one word."""
+    if known.reference and known.reference.ends is not None:
+        return known
+    if known.times is not None:
+        raise LexisegError(f"--known: {known.name} has timed phones, but no words that fit them")
+    return replace(known, reference=Reference(known.corpus.hints == BOUNDARY))
 
 
 def _seen(dataset: Dataset) -> Seen:

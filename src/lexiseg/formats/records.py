@@ -56,9 +56,18 @@ class Document:
     format: str
     records: list[Record] = field(default_factory=list)
     spaces: str | None = None  # what they separate, if the format says
-    choices: list[str] = field(default_factory=list)  # such as "text from column 'tx'"
+    choices: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what else a user may want to know
     problems: list[str] = field(default_factory=list)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has no columns or tiers, so that its translations are in another file."""
+        return self.format in ("plain text", "timed labels")
+
+    def chose(self, what: str, name: str) -> None:
+        """Such as "text from column" and "tx"."""
+        self.choices.append((what, name))
 
     def report(self, line: int | None, problem: str) -> None:
         self.problems.append(f"{self.path}{f', line {line}' if line else ''}: {problem}")

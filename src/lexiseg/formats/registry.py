@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
-from lexiseg.formats import labels, rows
+from lexiseg.formats import labels, roles, rows
 from lexiseg.formats.files import encoding_of, read_bytes
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, UnreadableError
@@ -28,6 +28,7 @@ FORMATS = {
 }
 _ALIASES = {"eaf": "elan", "flex": "flextext", "ctm": "labels", "wordseg": "text", "txt": "text"}
 _ALIASES |= dict.fromkeys(("csv", "tsv", "xlsx"), "table")
+_HEAD = 8192  # bytes
 _XML_ROOTS = {
     "ANNOTATION_DOCUMENT": "elan",
     "document": "flextext",
@@ -60,16 +61,19 @@ def named_format(name: str) -> str:
 def identify(path: Path, encoding: str | None) -> str | None:
     """A key of `FORMATS`, "lift", or None for a file that is none of these."""
     suffix = path.suffix.lower()
-    data = read_bytes(path, 8192)
+    data = read_bytes(path, _HEAD)
     name = encoding_of(data, encoding)
     head = data.decode(name, "replace")
-    if named := next((format for format, own in FORMATS.items() if suffix in own), None):
+    named = next((format for format, own in FORMATS.items() if suffix in own), None)
+    if named and suffix not in (".csv", ".tsv"):
         return named
     if _NOT_TEXT.match(head):
-        return None
+        return named
     head = head.lstrip()
-    root = re.search(r"<([^?!\s>/]+)[\s>/]", re.sub(r"(?s)<!--.*?-->", "", head))
-    if head[:1] == "<" and root and root[1] in _XML_ROOTS:
+    root = head[:1] == "<" and re.search(
+        r"<([^?!\s>/]+)[\s>/]", re.sub(r"(?s)<!--.*?-->", "", head)
+    )
+    if root and root[1] in _XML_ROOTS:
         return _XML_ROOTS[root[1]]
     if suffix == ".lift":
         return "lift"
@@ -79,34 +83,32 @@ def identify(path: Path, encoding: str | None) -> str | None:
         return "cldf" if "metadata" in path.name or "cldf.clld.org" in head else None
     if "ooTextFile" in head[:40] or "TextGrid text file" in head[:50]:
         return "textgrid"
-    lines = re.split(r"\r\n?|\n", head)[: -1 if len(data) == 8192 and "\n" in head else None]
-    return _identify_lines([line for line in lines if line.strip()][:30], suffix)
+    lines = re.split(r"\r\n?|\n", head, maxsplit=60)[
+        : -1 if "\n" in head.strip() and len(data) == _HEAD else None
+    ]
+    return _identify_lines([line for line in lines[:60] if line.strip()], named)
 
 
-def _identify_lines(lines: list[str], suffix: str) -> str:
+def _identify_lines(lines: list[str], named: str | None) -> str:
     if not lines:
         return "text"
+    if labels.are_labels(lines) and not _has_header(lines[:1]):
+        return "labels"
+    if named:
+        return named
     if re.match(r"@(UTF8|Begin|Font|PID)|\*[\w-]+:\t", lines[0]):
         return "chat"
-    marked = [bool(re.match(r"\\[\w_]+(\s|$)", line)) for line in lines]
+    marked = [bool(re.match(r"\\\w+(\s|$)", line)) for line in lines]
     if marked[0] or 2 * sum(marked) > len(lines):
         return "toolbox"
-    # Lines of unit numbers look like times too, but they do not run on from one another.
-    if labels.layout_of(lines) and (suffix in (".phn", ".wrd", ".lab") or _are_timed(lines)):
-        return "labels"
     tabbed = sum("\t" in line.strip() for line in lines) >= 0.7 * len(lines)
-    headed = any(
-        rows.names_in(row) > 1
-        for delimiter in "\t,;|"
-        for row in rows.split_rows(lines[:5], delimiter)
-    )
-    return "table" if tabbed or headed else "text"
+    return "table" if tabbed or _has_header(lines[:5]) else "text"
 
 
-def _are_timed(lines: list[str]) -> bool:
-    fields = [line.split() for line in lines]
-    if not all(field.isdecimal() for line in fields for field in line):
+def _has_header(lines: list[str]) -> bool:
+    if len(lines) > 1 and roles.TEXT.rank(lines[0]) == 0:  # a table of one column
         return True
-    return all(len(line) == 3 for line in fields) and fields == sorted(
-        fields, key=lambda f: int(f[0])
+    delimiters = [sign for sign in "\t,;|" if any(sign in line for line in lines)]
+    return any(
+        rows.names_in(row) > 1 for sign in delimiters for row in rows.split_rows(lines, sign)
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -24,7 +24,9 @@ _LANGUAGES = (
 _CODES = "eng?|fra?|fre|es|spa|pt|por|rus?|deu?|ger|ita?|ind|zh|cmn|tpi"
 _TRANSLATING = r"transl\w*|traduc\w*|traduz\w*|ubersetzung\w*|перевод|terjemahan|vertaling"
 _TRANSCRIBING = r"transcri(?!ber)\w*|trascri\w*|transkri\w*|транскрипция|текст"
-_ASIDES = r"notes?|comments?|title|id|ref|morph\w*|pos|type|number|no|date|lang\w*|status|speaker"
+_ASIDES = (
+    r"notes?|comments?|title|id|ref|mor(ph|f)\w*|pos|type|number|no|date|lang\w*|status|speaker"
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ class Role:
     names: tuple[str, ...]  # patterns for a whole name, the most conventional first
     mentions: tuple[str, ...] = ()  # the same for a part of a name
     never: str = _ASIDES  # a part that rules a mention out
+
+    def fits(self, name: str) -> bool:
+        return self.rank(name) < UNRANKED
 
     def is_name(self, name: str) -> bool:
         return self.rank(name) < len(self.names)
@@ -92,7 +97,7 @@ TRANSLATION = Role(
     f"{_ASIDES}|{_WORDS}|gloss|{_TRANSCRIBING}",
 )
 WORDS = Role("reference", (_WORDS,), (_WORDS,), f"{_ASIDES}|gls|gloss\\w*|{_TRANSLATING}")
-PHONES = Role("text", ("phones?|phonemes?|phon|phn|segments?|mau",), ("phones?|phonemes?|phn",))
+PHONES = Role("text", ("phones?|phonemes?|phons?|phn|segments?|mau",), ("phones?|phonemes?|phn",))
 ID = Role("id", ("((utterance|utt|sentence|segment|example) ?)?id", "ref|reference"))
 SPEAKER = Role("speaker", ("(speaker|participant)( id| name)?|spk|who|locuteur|hablante",))
 
@@ -105,6 +110,11 @@ def requested(role: Role, names: Iterable[str], options: ReadOptions) -> list[st
     if wanted is None:
         return (matching(earlier, names) or None) if earlier else None
     return matching(wanted, names)
+
+
+def without_exported(options: ReadOptions) -> ReadOptions:
+    """Exported words are read in any case, unless another tier is asked for."""
+    return replace(options, text=None) if (options.text or "").startswith(EXPORTED) else options
 
 
 def matching(wanted: str, names: Sequence[str]) -> list[str]:
@@ -139,7 +149,7 @@ def fullest(ranks: Mapping[str, int], counts: Mapping[str, int]) -> str | None:
     filled = [name for name, rank in ranks.items() if rank < UNRANKED and counts[name]]
     most = max((counts[name] for name in filled), default=0)
     full = [name for name in filled if 2 * counts[name] >= most]
-    return min(full, key=lambda name: (ranks[name], -counts[name]), default=None)
+    return min(full, key=lambda name: (ranks[name], counts[name] < 0.9 * most), default=None)
 
 
 def choose_text(
@@ -149,12 +159,12 @@ def choose_text(
     filled = [name for name, count in counts.items() if count]
     chosen = requested(TEXT, counts, options)
     if chosen is None:
-        others = [name for name in filled if ID.rank(name) == SPEAKER.rank(name) == UNRANKED]
-        untaken = [name for name in others if TRANSLATION.rank(name) == UNRANKED]
+        others = [name for name in filled if not (ID.fits(name) or SPEAKER.fits(name))]
+        untaken = [name for name in others if not TRANSLATION.fits(name)]
         chosen = best(TEXT, filled) or best(WORDS, filled) or (untaken if len(untaken) == 1 else [])
     if len(chosen) != 1:
         raise cannot_choose(document, TEXT, kind, counts, options)
-    document.choices.append(f"text from {kind} {chosen[0]!r}")
+    document.chose(f"text from {kind}", chosen[0])
     return chosen[0]
 
 
@@ -174,9 +184,11 @@ def choose_translation(
     if options.no_translations:
         return chosen
     if chosen:
-        document.choices.append(f"translations from {kind} {chosen!r}")
+        document.chose(f"translations from {kind}", chosen)
     others = {name: n for name, n in counts.items() if n and name != chosen}
-    others = {name: n for name, n in others.items() if not chosen or ranks[name] < UNRANKED}
+    # With none chosen, any name that means nothing to us may be that of a language.
+    unknown = {name for name in others if not (chosen or is_aside(name) or WORDS.fits(name))}
+    others = {name: n for name, n in others.items() if name in unknown or ranks[name] < UNRANKED}
     if others and not asked:
         document.notes.append(f"--translation can choose: {listed(others)}")
     return chosen
@@ -202,4 +214,4 @@ def listed(counts: Mapping[str, int]) -> str:
 
 def is_aside(name: str) -> bool:
     """Whether it is called notes, a gloss, a reference or the like."""
-    return bool(re.search(rf"\b({_ASIDES}|gloss\w*|gls|ge|mb|ps|nt|comm?)\b", _plain(name)))
+    return bool(re.search(rf"\b({_ASIDES}|glos+\w*|gls|ge|mb|ps|nt|comm?)\b", _plain(name)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 
 from lexiseg.formats import roles, timeline
@@ -30,30 +31,31 @@ def read(path: Path, options: ReadOptions) -> Document:
     for position, tier in enumerate(parse_textgrid(path, encoding=options.encoding).tiers):
         if tier.is_interval and (spoken := _spoken(tier, position, options)).spans:
             tiers[f"{tier.name} ({position + 1})" if tier.name in tiers else tier.name] = spoken
-    if (options.text or "").startswith(EXPORTED_WORDS):
-        options = replace(options, text=None)
-    exported = {name: t for name, t in tiers.items() if name.startswith(EXPORTED_WORDS)}
+    options = roles.without_exported(options)
+    exported = {  # by the text tier or the speaker whose words they hold
+        name.partition("@")[2]: tier.spans
+        for name, tier in tiers.items()
+        if name.startswith(EXPORTED_WORDS) and not options.text
+    }
     tiers = {name: tier for name, tier in tiers.items() if not name.startswith(EXPORTED)}
-    exported = {} if options.text else exported
-    chosen = _choose_text(document, tiers, exported, options)
+    chosen = [name for name in exported if name in tiers] or _choose_text(document, tiers, options)
     others = {name: tier for name, tier in tiers.items() if name not in chosen}
     for name in chosen:
-        tier = tiers[name]
+        text = tiers[name]
+        document.chose("text from tier", name)
         # Another speaker's translations and words are not this one's.
-        strangers = {tiers[other].speaker for other in chosen} - {tier.speaker}
-        own = {name: other for name, other in others.items() if other.speaker not in strangers}
-        records = _utterances(document, tier, own, options)
+        strangers = {tiers[other].speaker for other in chosen} - {text.speaker}
+        own = {key: other for key, other in others.items() if other.speaker not in strangers}
+        records = _utterances(document, text, own, options)
         if exported:
-            words = exported.get(f"{EXPORTED_WORDS}@{name}") or exported.get(EXPORTED_WORDS)
-            texts = timeline.labels_within(records, words.spans if words else [])
+            words = exported.get(name) or exported.get(text.speaker, [])
+            texts = timeline.labels_within(records, words)
             records = [replace(r, text=t, timing=None) for r, t in zip(records, texts, strict=True)]
         document.records += records
     if exported:
         document.spaces = "words"
-        document.choices.append(f"words from tier {EXPORTED_WORDS!r}")
-    document.records.sort(key=lambda record: record.start or 0)
-    for number, record in enumerate(document.records, 1):
-        record.id = f"{path.stem}_{number}"
+        document.chose("words from tier", EXPORTED_WORDS)
+    timeline.number_by_time(document.records, path.stem)
     return document
 
 
@@ -61,76 +63,72 @@ def _spoken(tier: Tier, position: int, options: ReadOptions) -> _Spoken:
     """Speakers are named as in ELAN (tx@Ana) or as by aligners (Ana - phones)."""
     named = re.fullmatch(r".*?@(.+)|(.+?) - .*", tier.name)
     labels = [one_line(item.label) for item in tier.items]
-    silent = {label: timeline.is_silence(label, options) for label in set(labels)}
-    if tier.name.startswith(EXPORTED):  # a found word may be spelled like a silence
-        silent = {label: not label for label in silent}
-    indices = [index for index, label in enumerate(labels) if not silent[label]]
+    # A word that lexiseg found may be spelled like a silence.
+    silent = {""} if tier.name.startswith(EXPORTED) else timeline.silences(labels, options)
+    indices = [index for index, label in enumerate(labels) if label not in silent]
     indices.sort(key=lambda index: tier.items[index].start)
-    spans = [Span(*tier.items[index][:2], labels[index]) for index in indices]
+    spans = [tier.items[index]._replace(label=labels[index]) for index in indices]
     return _Spoken(tier, position, (named[1] or named[2]) if named else "", spans, indices)
 
 
-def _choose_text(
-    document: Document,
-    tiers: dict[str, _Spoken],
-    exported: dict[str, _Spoken],
-    options: ReadOptions,
-) -> list[str]:
+def _choose_text(document: Document, tiers: dict[str, _Spoken], options: ReadOptions) -> list[str]:
     """One tier for each speaker."""
-    chosen = [source for name in exported if (source := name.partition("@")[2]) in tiers]
-    chosen = chosen or roles.requested(TEXT, tiers, options)  # type: ignore[assignment]
+    chosen = roles.requested(TEXT, tiers, options)
     if chosen is None:
-        untaken = [name for name in tiers if TRANSLATION.rank(name) == roles.UNRANKED]
         chosen = roles.best(PHONES, tiers) or roles.best(TEXT, tiers) or roles.best(WORDS, tiers)
-        chosen = chosen or untaken
-        if len(chosen) > 1 and _say_the_same([tiers[name] for name in chosen]):
-            chosen = []
+        for one, other in combinations([tiers[name] for name in chosen], 2):
+            if one.speaker == other.speaker and timeline.coincide(one.spans, other.spans):
+                chosen = []
+        rest = [name for name in tiers if not (TRANSLATION.fits(name) or roles.is_aside(name))]
+        chosen = chosen or (rest if len(rest) == 1 else [])
     if not chosen:
-        counts = {name: len(tier.spans) for name, tier in tiers.items()}
-        raise roles.cannot_choose(document, TEXT, "tier", counts, options)
-    document.choices += [f"text from tier {name!r}" for name in chosen]
+        raise roles.cannot_choose(document, TEXT, "tier", _counts(tiers), options)
     return chosen
 
 
-def _say_the_same(tiers: list[_Spoken]) -> bool:
-    """Whether tiers may be rival candidates, rather than different speakers."""
-    named = all(min(r.rank(t.tier.name) for r in (PHONES, TEXT, WORDS)) < 100 for t in tiers)
-    if not named or len({tier.speaker for tier in tiers}) == len(tiers):
-        return not named
-    first = timeline.Timeline(tiers[0].spans)
-    overlapping = sum(first.most_overlapped(span) is not None for span in tiers[1].spans)
-    return overlapping > 0.7 * len(tiers[1].spans)
+def _counts(tiers: dict[str, _Spoken]) -> dict[str, int]:
+    return {name: len(tier.spans) for name, tier in tiers.items()}
+
+
+def _level(text: _Spoken) -> str:
+    name = text.tier.name
+    level = timeline.level(text.spans, named_words=WORDS.fits(name))
+    if level == "words" and not WORDS.fits(name):  # short labels, so the name decides
+        return "phones" if PHONES.fits(name) else "utterances" if TEXT.fits(name) else level
+    return level
 
 
 def _utterances(
-    document: Document, tier: _Spoken, others: dict[str, _Spoken], options: ReadOptions
+    document: Document, text: _Spoken, others: dict[str, _Spoken], options: ReadOptions
 ) -> list[Record]:
-    counts = {name: len(other.spans) for name, other in others.items()}
-    translation = roles.choose_translation(document, "tier", counts, options)
+    translation = roles.choose_translation(document, "tier", _counts(others), options)
     translations = others[translation].spans if translation else []
-    level = timeline.level(tier.spans, WORDS.rank(tier.tier.name) < roles.UNRANKED)
-    if level == "words" and PHONES.rank(tier.tier.name) < roles.UNRANKED:
-        level = "phones"
-    if level == "utterances" or TEXT.rank(tier.tier.name) < 2 <= len(tier.spans) * (
-        level == "words"
-    ):
-        parts = [slice(index, index + 1) for index in range(len(tier.spans))]
+    level = _level(text)
+    if level == "utterances":
+        parts = [slice(index, index + 1) for index in range(len(text.spans))]
     else:
-        parts = list(timeline.group(tier.spans, translations))
+        parts = timeline.group(text.spans, translations)
         document.spaces = level
-    records = [timeline.joined("", tier.spans[part]) for part in parts]
+    records = [timeline.joined(text.spans[part]) for part in parts]
     met = timeline.labels_within(records, translations)
     for record, part, translated in zip(records, parts, met, strict=True):
-        first, last = tier.indices[part.start], tier.indices[part.stop - 1]
-        record.anchor = f"{tier.position}:{first}:{last + 1}"
-        record.speaker, record.translation = tier.speaker, translated
+        first, last = text.indices[part.start], text.indices[part.stop - 1]
+        record.anchor = f"{text.position}:{first}:{last + 1}"
+        record.speaker, record.translation = text.speaker, translated
     if level == "phones":
-        asked = roles.requested(WORDS, others, options)
-        if asked == []:
-            raise roles.cannot_choose(document, WORDS, "tier", counts, options)
-        names = asked or roles.best(WORDS, others)
-        document.choices += [f"reference from tier {name!r}" for name in names[:1]]
-        words = others[names[0]].spans if names else None
-        extent = (tier.tier.start, tier.tier.end)
-        timeline.add_timing(records, [tier.spans[part] for part in parts], extent, words)
+        phones = [text.spans[part] for part in parts]
+        extent = (text.tier.start, text.tier.end)
+        timeline.add_timing(records, phones, extent, _reference(document, others, options))
     return records
+
+
+def _reference(
+    document: Document, tiers: dict[str, _Spoken], options: ReadOptions
+) -> list[Span] | None:
+    asked = roles.requested(WORDS, tiers, options)
+    if asked == []:
+        raise roles.cannot_choose(document, WORDS, "tier", _counts(tiers), options)
+    for name in asked or roles.best(WORDS, tiers):
+        document.chose("reference from tier", name)
+        return tiers[name].spans
+    return None

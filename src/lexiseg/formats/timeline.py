@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -15,26 +15,44 @@ from lexiseg.formats.records import Record, Span, Timing
 from lexiseg.formats.separators import phone_share
 
 PAUSE = 0.15  # seconds of silence that end an utterance
-_SILENCES = {"", "sil", "sp", "spn", "nsn", "pau", "epi", "h#", "#", "_", "<p:>", "<p>", "silence"}
+_SILENCE = re.compile(r"(?i)|!?(sil|silence|sp|spn|nsn)|h?#|_|<p:?>")
+_NOISE = re.compile(r"[<{\[][A-Za-z_-]{2,}[>}\]]")  # {NS}, <unk>, [noise]
+_AMONG_PHONES = re.compile("pau|epi")  # elsewhere they may be words
+_AMONG_CAPITALS = re.compile("ns|br|lg|cg|ls")  # FAVE's noises, beside ARPAbet
 
 
-def is_silence(label: str, options: ReadOptions) -> bool:
-    """Also noises, which aligners and recognisers put in brackets: {NS}, <unk>, [noise]."""
-    bracketed = len(label) > 3 and label[0] + label[-1] in ("<>", "{}", "[]") and " " not in label
-    return bracketed or label.lower().lstrip("!") in _SILENCES or label in options.silence
+def silences(labels: Sequence[str], options: ReadOptions) -> set[str]:
+    """Which of one tier's labels are not speech."""
+    counts = Counter(labels)
+    silent = {label for label in counts if _SILENCE.fullmatch(label) or label in options.silence}
+    spoken = Counter({label: n for label, n in counts.items() if label not in silent})
+
+    def mostly(test: Callable[[str], bool]) -> bool:
+        return sum(n for label, n in spoken.items() if test(label)) > 0.6 * spoken.total()
+
+    if mostly(lambda label: label[0] not in "<{["):  # phonetic transcription has brackets too
+        silent.update(filter(_NOISE.fullmatch, spoken))
+    if len(spoken) < 100 and mostly(lambda label: len(label) < 3):
+        silent.update(filter(_AMONG_PHONES.fullmatch, spoken))
+    if mostly(str.isupper):
+        silent.update(filter(_AMONG_CAPITALS.fullmatch, spoken))
+    return silent
 
 
-def level(spans: Sequence[Span], named_words: bool = False) -> str:
+def level(spans: Sequence[Span], named_words: bool) -> str:
     """Whether spoken `spans` are "phones", "words" or "utterances"."""
-    if 10 * sum(" " in span.label for span in spans) > len(spans):
+    count = len(spans)
+    if 10 * sum(" " in span.label for span in spans) > count:
         return "utterances"
     if named_words:
         return "words"
+    duration = sum(span.end - span.start for span in spans)
+    size = sum(len(span.label) for span in spans)
     if phone_share(Counter(span.label for span in spans)) >= 0.8:
         return "phones"
-    brief = sum(span.end - span.start for span in spans) < 0.7 * len(spans)
-    short = sum(len(span.label) for span in spans) < 9 * len(spans)
-    return "words" if brief and short else "utterances"
+    if duration < 0.15 * count and size < 4 * count:
+        return "phones"
+    return "words" if duration < 0.7 * count and size < 9 * count else "utterances"
 
 
 class Timeline:
@@ -65,13 +83,30 @@ class Timeline:
         return shares
 
 
+def coincide(one: Sequence[Span], other: Sequence[Span]) -> bool:
+    """Whether two tiers cover much the same time, as two speakers would not."""
+    timeline = Timeline(one)
+    shared = 0.0
+    for span in other:
+        if (index := timeline.most_overlapped(span)) is not None:
+            shared += min(span.end, one[index].end) - max(span.start, one[index].start)
+    return shared >= 0.5 * min(sum(s.end - s.start for s in spans) for spans in (one, other))
+
+
+def number_by_time(records: list[Record], name: str) -> None:
+    """Sort the speakers' utterances into one sequence, and name them by it."""
+    records.sort(key=lambda record: record.start or 0)
+    for number, record in enumerate(records, 1):
+        record.id = f"{name}_{number}"
+
+
 def labels_within(records: Sequence[Record], spans: Sequence[Span]) -> list[str]:
     """For each record, the labels that lie in its time, joined. Records are in order of time."""
     timeline = Timeline([Span(record.start or 0, record.end or 0, "") for record in records])
     return [" ".join(span.label for span in share) for share in timeline.share_out(spans)]
 
 
-def group(spoken: Sequence[Span], frames: Sequence[Span], pause: float = PAUSE) -> Iterator[slice]:
+def group(spoken: Sequence[Span], frames: Sequence[Span], pause: float = PAUSE) -> list[slice]:
     """Utterances: what lies in one of `frames`, and outside them what no pause divides."""
     timeline = Timeline(frames)
     frame = [timeline.most_overlapped(span) for span in spoken] if frames else [None] * len(spoken)
@@ -81,12 +116,12 @@ def group(spoken: Sequence[Span], frames: Sequence[Span], pause: float = PAUSE) 
         if frame[index] != frame[index - 1]
         or (frame[index] is None and span.start - before.end >= pause - 1e-6)
     ]
-    return (slice(*pair) for pair in pairwise((0, *cuts, len(spoken))) if spoken)
+    return [slice(*pair) for pair in pairwise((0, *cuts, len(spoken))) if spoken]
 
 
-def joined(name: str, spans: Sequence[Span]) -> Record:
+def joined(spans: Sequence[Span]) -> Record:
     text = " ".join(span.label for span in spans)
-    return Record(name, text, start=spans[0].start, end=spans[-1].end)
+    return Record("", text, start=spans[0].start, end=spans[-1].end)
 
 
 def add_timing(
@@ -113,4 +148,4 @@ def _gaps(spans: Sequence[Span], start: float, end: float) -> list[Span]:
     edges = [start, *(time for span in spans for time in span[:2]), end]
     pairs = zip(edges[::2], edges[1::2], strict=True)
     # Times rounded to hundredths, as CTM has them, leave gaps that are no silences.
-    return [Span(a, b, "") for a, b in pairs if b - a > 0.015 and math.isfinite(b)]
+    return [Span(a, b, "") for a, b in pairs if b - a > 0.015]

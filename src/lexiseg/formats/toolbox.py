@@ -24,7 +24,7 @@ class Field(NamedTuple):
 
 
 def read(path: Path, options: ReadOptions) -> Document:
-    document = Document(path, "Toolbox", spaces=None)
+    document = Document(path, "Toolbox")
     fields = read_fields(document, options.encoding)
     counts = Counter(field.marker for field in fields if field.value)
     text = roles.choose_text(document, "marker", counts, options)

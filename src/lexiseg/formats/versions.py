@@ -24,7 +24,7 @@ def choose_texts(
         raise roles.cannot_choose(document, roles.TEXT, kind, counts, options)
     order = {label: rank for rank, label in enumerate(asked or counts)}
     chosen = roles.fullest(order, counts)
-    document.choices.append(f"text from {kind} {chosen!r}")
+    document.chose(f"text from {kind}", str(chosen))
     if not asked and (others := {label: n for label, n in counts.items() if label != chosen}):
         document.notes.append(f"--text can choose: {roles.listed(others)}")
     return _pick(texts, chosen, strict=bool(asked))
