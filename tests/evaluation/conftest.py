@@ -4,7 +4,7 @@ import pytest
 from lexiseg.corpus import Corpus
 from lexiseg.dataset import Dataset, Reference, Utterance
 from lexiseg.runs.folder import write_run
-from lexiseg.runs.run import FORMAT_VERSION, Run, corpus_digest
+from lexiseg.runs.run import FORMAT_VERSION, Run, corpus_digest, reference_digest
 from lexiseg.scoring.alignment import segment_alignments
 from lexiseg.scoring.scores import score
 from lexiseg.segmentation import Alignments, Segmentation
@@ -49,6 +49,7 @@ def save(tmp_path):
             "condition": "bilingual",
             "seed": seed,
             "corpus_digest": corpus_digest(text),
+            "reference_digest": reference_digest(dataset.reference),
             "versions": {"lexiseg": "1"},
         } | (config or {})
         metrics = score(dataset, segmentation) | {"seconds": 1.0} | (metrics or {})

@@ -13,9 +13,16 @@ from typing import Any
 import yaml
 
 from lexiseg.errors import LexisegError
-from lexiseg.runs.folder import CHECKPOINTS, CONFIG, DATA, METRICS, is_finished, read_config
+from lexiseg.runs.folder import (
+    CHECKPOINTS,
+    CONFIG,
+    DATA,
+    JOB_NOTE,
+    METRICS,
+    is_finished,
+    read_config,
+)
 
-JOB = "job.yaml"  # lies in a sweep job's folder until it is finished
 _STOPPED = "It was stopped, or is still running."
 Settings = dict[str, Any]  # flat: "arch.name", "corpus.translation", "condition", ...
 
@@ -32,19 +39,20 @@ class Problem:
 @dataclass(frozen=True)
 class Group:
     settings: Settings
-    folders: list[Path]  # newest first
+    runs: list[tuple[int, Path]]  # seed and folder, newest first
 
 
 def find_groups(root: Path, problems: list[Problem]) -> list[Group]:
     groups: dict[str, Group] = {}
     for folder in sorted(_finished_runs(root, problems), key=_age):
         try:
-            settings = _settings(read_config(folder))
+            config = read_config(folder)
+            settings = _settings(config)
         except LexisegError as error:
             problems.append(Problem(folder, "damaged", str(error)))
             continue
         key = json.dumps(settings, sort_keys=True, default=str)
-        groups.setdefault(key, Group(settings, [])).folders.append(folder)
+        groups.setdefault(key, Group(settings, [])).runs.append((config["seed"], folder))
     return list(groups.values())
 
 
@@ -65,7 +73,7 @@ def _finished_runs(root: Path, problems: list[Problem]) -> Iterator[Path]:
         seen.add(folder.resolve())
         if is_finished(folder):
             yield folder
-        elif JOB in files:
+        elif JOB_NOTE in files:
             problems.append(_job_problem(folder))
         elif CHECKPOINTS in folders or any(other.startswith(".partial-") for other in folders):
             problems.append(Problem(folder, "unfinished", _STOPPED))
@@ -76,7 +84,9 @@ def _finished_runs(root: Path, problems: list[Problem]) -> Iterator[Path]:
 
 def _job_problem(folder: Path) -> Problem:
     try:
-        return Problem(folder, "failed", str(yaml.safe_load((folder / JOB).read_bytes())["error"]))
+        return Problem(
+            folder, "failed", str(yaml.safe_load((folder / JOB_NOTE).read_bytes())["error"])
+        )
     except (OSError, KeyError, TypeError, yaml.YAMLError):
         return Problem(folder, "unfinished", _STOPPED)
 

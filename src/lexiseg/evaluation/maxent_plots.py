@@ -65,7 +65,7 @@ def _deletions_posited(title: str, corpus: str, family: list[Result]) -> Iterato
     phones = _deleted_phones(family)
     if not phones:
         return
-    gold = {phone: family[0].facts.underlying.get(f"deleted_{phone.lower()}") for phone in phones}
+    gold = {phone: family[0].facts.underlying.get(f"deleted_{phone}") for phone in phones}
     figure, grid = panels(
         f"MaxEnt on {title}: deletions posited", 1 if len(phones) == 2 else len(phones)
     )

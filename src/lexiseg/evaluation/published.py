@@ -110,8 +110,19 @@ PHONOLOGY: dict[str, dict[str, tuple[float, float | None]]] = {
 
 
 def counterpart(result: Result) -> Counterpart | None:
-    """None too for a part of a corpus, another translation, or a run that had help."""
-    found, settings = _COUNTERPARTS.get(result.corpus_name), result.settings
+    """The corpus whose published scores may stand beside this result."""
+    return _if_comparable(_COUNTERPARTS.get(result.corpus_name), result)
+
+
+def counted_corpus(result: Result) -> Counterpart | None:
+    """The same for statistics: the paper counts Mboshi's written text, but segments its phones."""
+    name = "mboshi-phones" if result.corpus_name == "mboshi" else result.corpus_name
+    return _if_comparable(_COUNTERPARTS.get(name), result)
+
+
+def _if_comparable(found: Counterpart | None, result: Result) -> Counterpart | None:
+    """None for a part of a corpus, another translation, or a run that had help."""
+    settings = result.settings
     if found is None or found.utterances not in (None, result.facts.utterances):
         return None
     had_help = any(key.startswith(("guidance.", "trained_on.")) for key in settings)

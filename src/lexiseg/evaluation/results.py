@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -10,16 +9,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from lexiseg.dataset import Dataset
 from lexiseg.errors import LexisegError
 from lexiseg.evaluation.analysis import AlignmentAnalysis, CorpusFacts, analyse, corpus_facts
 from lexiseg.evaluation.groups import Group, Problem, Settings, differences, file_names, find_groups
 from lexiseg.runs.folder import read_run
+from lexiseg.runs.run import Run
 from lexiseg.scoring.alignment import average_segmentations
 from lexiseg.scoring.scores import score
 from lexiseg.segmentation import Segmentation
 
 OWN_FILES = "file"  # the corpus that `corpus.path` names
+_SAME_FACTS = ("corpus_digest", "reference_digest", "condition", "guidance.digest")
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
@@ -81,62 +81,47 @@ def gather(root: Path) -> tuple[list[Result], list[Problem]]:
     problems: list[Problem] = []
     facts: dict[Hashable, CorpusFacts] = {}
     groups = find_groups(root, problems)
-    results = [result for group in groups for result in _summarise(group, facts, problems)]
+    results = [result for group in groups if (result := _summarise(group, facts, problems))]
     return labelled(results), sorted(problems, key=lambda problem: problem.folder)
 
 
 def _summarise(
     group: Group, facts: dict[Hashable, CorpusFacts], problems: list[Problem]
-) -> list[Result]:
-    # The corpus digest covers what models see. A reference corrected between runs is told here.
-    datasets: dict[str, Dataset] = {}
-    runs: dict[str, dict[int, tuple[Segmentation, dict[str, float]]]] = defaultdict(dict)
-    for folder in group.folders:
-        try:
-            run = read_run(folder)
-            _check(run.dataset, run.segmentation, run.metrics)
-        except LexisegError as error:
-            problems.append(Problem(folder, "damaged", str(error)))
-            continue
-        reference, seed = _reference_digest(run.dataset), run.config["seed"]
-        datasets.setdefault(reference, run.dataset)
-        if seed in runs[reference]:
+) -> Result | None:
+    """`facts` keeps what is the same for all groups on one corpus."""
+    dataset = None
+    segmentations: dict[int, Segmentation] = {}
+    metrics: dict[int, dict[str, float]] = {}
+    for seed, folder in group.runs:
+        if seed in metrics:
             cause = "A newer run has the same settings and seed, and is counted instead."
             problems.append(Problem(folder, "repeated", cause))
+            continue
+        try:
+            run = read_run(folder)
+            _check(run)
+        except LexisegError as error:
+            problems.append(Problem(folder, "damaged", str(error)))
         else:
-            runs[reference][seed] = run.segmentation, run.metrics
-
-    results = []
-    for reference, dataset in datasets.items():
-        settings = group.settings | {"reference_digest": reference}
-        seeds = sorted(runs[reference].items())
-        mean = average_segmentations(dataset.corpus, [found for _, (found, _) in seeds])
-        key = reference, *map(settings.get, ("corpus_digest", "condition", "guidance.digest"))
-        if key not in facts:
-            facts[key] = corpus_facts(dataset)
-        single = {seed: metrics for seed, (_, metrics) in seeds}
-        results.append(
-            Result(settings, single, score(dataset, mean), facts[key], analyse(dataset, mean))
-        )
-    return results
+            dataset, segmentations[seed], metrics[seed] = run.dataset, run.segmentation, run.metrics
+    if dataset is None:
+        return None
+    seeds = sorted(metrics)
+    mean = average_segmentations(dataset.corpus, [segmentations[seed] for seed in seeds])
+    key = tuple(map(group.settings.get, _SAME_FACTS))
+    if key not in facts:
+        facts[key] = corpus_facts(dataset)
+    single = {seed: metrics[seed] for seed in seeds}
+    return Result(group.settings, single, score(dataset, mean), facts[key], analyse(dataset, mean))
 
 
-def _check(dataset: Dataset, segmentation: Segmentation, metrics: dict[str, float]) -> None:
+def _check(run: Run) -> None:
     """Catch files that open but do not belong together, before they spoil their group."""
-    phones, alignments = len(dataset.corpus.phones), segmentation.alignments
-    if len(segmentation.ends) != phones or (alignments and alignments.rows.sum() != phones):
+    phones, alignments = len(run.dataset.corpus.phones), run.segmentation.alignments
+    if len(run.segmentation.ends) != phones or (alignments and alignments.rows.sum() != phones):
         raise LexisegError("Its segmentation does not fit its corpus.")
-    if not all(isinstance(value, int | float) for value in metrics.values()):
+    if not all(isinstance(value, int | float) for value in run.metrics.values()):
         raise LexisegError("Its metrics are not all numbers.")
-
-
-def _reference_digest(dataset: Dataset) -> str:
-    reference, digest = dataset.reference, hashlib.sha256()
-    if reference is not None and reference.ends is not None:
-        digest.update(reference.ends.tobytes())
-    if reference is not None and reference.timed is not None:
-        digest.update(reference.timed.times.tobytes())
-    return digest.hexdigest()[:8]
 
 
 def labelled(results: list[Result]) -> list[Result]:

@@ -26,7 +26,7 @@ def corpus_statistics(results: list[Result]) -> Table:
         rows.append(_side(corpus, "words", first.facts.utterances, first.facts.words))
         if translation:
             rows.append(_side(corpus, "translations", None, translation))
-        paper = next(filter(None, map(published.counterpart, family)), None)
+        paper = next(filter(None, map(published.counted_corpus, family)), None)
         if paper and paper.name in published.STATISTICS:
             utterances, words, french = published.STATISTICS[paper.name]
             label = f"paper's {paper.name}{paper.mark}"
