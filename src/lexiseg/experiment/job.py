@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import Any, Literal
 
 from filelock import FileLock
@@ -21,6 +22,7 @@ from lexiseg.scoring.scores import score
 from lexiseg.segmentation import Job
 from lexiseg.terminal import progress_bar, show_reading
 
+_SECONDS_BETWEEN_LINES = 30
 _HEADLINE = {"token_fscore": "token F", "boundary_zrc_fscore": "boundary_zrc F", "ane": "ANE"}
 
 
@@ -65,9 +67,8 @@ def _train(plan: Plan, dataset: Dataset, options: tracking.Options, in_sweep: bo
         show_reading(dataset)
     with tracking.track_job(plan, options, checkpoints / "wandb-id") as tracker:
         curves = Curves(dataset, _scorer(plan), checkpoints / "curves.json", tracker.log_point)
-        job = Job(plan.seed, observer=curves, checkpoints=checkpoints)
-        with nullcontext() if in_sweep else progress_bar() as progress:
-            job = replace(job, progress=progress or job.progress)
+        with nullcontext() if in_sweep else progress_bar() as bar:
+            job = Job(plan.seed, bar or _progress_lines(plan), curves, checkpoints)
             config = {**plan.record, "corpus": {**plan.record["corpus"], "name": dataset.name}}
             run = pipeline.train(dataset, plan.arch, job, condition=plan.condition, config=config)
         if curves.points:
@@ -77,6 +78,19 @@ def _train(plan: Plan, dataset: Dataset, options: tracking.Options, in_sweep: bo
         notes.clear_note(plan)
         tracker.log_result(run)
     print(f"{plan.name}: finished{_headline(run)}, in {plan.folder}", flush=True)
+
+
+def _progress_lines(plan: Plan) -> Callable[[str, int, int], None]:
+    """For logs, and for jobs that share a terminal."""
+    last = monotonic()
+
+    def advance(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            last = monotonic()
+            print(f"{plan.name}: {stage}, {done:,} of {total:,}", flush=True)
+
+    return advance
 
 
 def _scorer(plan: Plan) -> Scorer:

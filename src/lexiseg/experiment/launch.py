@@ -52,6 +52,9 @@ def main(argv: Sequence[str]) -> None:
         _launch(flags, arguments)
     except (HydraException, OmegaConfBaseException, RuntimeError) as error:  # the last: submitit's
         raise LexisegError(_explained(error)) from error
+    except KeyboardInterrupt:
+        print("Stopped. The same command goes on from here.", file=sys.stderr)
+        raise
     finally:
         GlobalHydra.instance().clear()
 

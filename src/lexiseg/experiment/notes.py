@@ -9,8 +9,9 @@ import yaml
 
 from lexiseg.errors import LexisegError
 from lexiseg.experiment.plan import Plan
+from lexiseg.runs.folder import JOB_NOTE
 
-NOTE, TRACEBACK = "job.yaml", "error.log"
+TRACEBACK = "error.log"
 
 
 def note_start(plan: Plan) -> None:
@@ -32,7 +33,7 @@ def note_failure(plan: Plan, error: Exception) -> str:
 
 
 def clear_note(plan: Plan) -> None:
-    for name in (NOTE, TRACEBACK):
+    for name in (JOB_NOTE, TRACEBACK):
         (plan.folder / name).unlink(missing_ok=True)
     with suppress(OSError):  # they go only if the note was all that they held
         plan.folder.rmdir()
@@ -43,4 +44,4 @@ def _write(plan: Plan, **more: str) -> None:
     job = {"corpus": plan.corpus["name"], "condition": plan.condition, "arch": plan.arch["name"]}
     plan.folder.mkdir(parents=True, exist_ok=True)
     note = yaml.safe_dump({**job, "seed": plan.seed, **more}, sort_keys=False, allow_unicode=True)
-    (plan.folder / NOTE).write_text(note, "utf-8")
+    (plan.folder / JOB_NOTE).write_text(note, "utf-8")

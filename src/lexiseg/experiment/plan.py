@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lexiseg.dataset import Dataset, Reference
+from lexiseg.dataset import Dataset
 from lexiseg.pipeline import CONDITIONS
-from lexiseg.runs.run import corpus_digest
+from lexiseg.runs.run import corpus_digest, plain_digest, reference_digest
 from lexiseg.segmenters.settings import check_choice, check_count
 
 MOST_SEED = 2**32 - 1
@@ -43,7 +41,7 @@ class Plan:
         """An edit to the text, or to its gold words alone, makes another run."""
         digests = {"corpus_digest": corpus_digest(dataset.corpus)}
         if dataset.reference is not None:
-            digests["reference_digest"] = _reference_digest(dataset.reference)
+            digests["reference_digest"] = reference_digest(dataset.reference)
         return replace(self, digests=digests)
 
     @property
@@ -54,7 +52,7 @@ class Plan:
     def folder(self) -> Path:
         """Seeds of the same settings stand side by side; any other difference is in the hash."""
         settings = [_recorded(self.arch), _recorded(self.corpus), self.digests]
-        variant = f"{self.arch['name']}-{_digest(settings)[:10]}"
+        variant = f"{self.arch['name']}-{plain_digest(settings)[:10]}"
         place: Path = self.output_dir / self.corpus["name"] / self.condition
         return place / variant / f"seed-{self.seed}"
 
@@ -72,13 +70,3 @@ def _recorded(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def _absolute(path: object) -> str:
     return str(Path(str(path)).expanduser().absolute())
-
-
-def _reference_digest(reference: Reference) -> str:
-    ends = None if reference.ends is None else reference.ends.nonzero()[0].tolist()
-    timed = reference.timed and [reference.timed.times.tolist(), reference.timed.labels]
-    return _digest([ends, reference.underlying, timed])
-
-
-def _digest(plain: object) -> str:
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
