@@ -154,9 +154,7 @@ def _reference(
     if not any(record.underlying for record in records):
         return Reference(phones.ends)
     underlying = to_phones([record.underlying for record in records], conventions)
-    unequal = np.flatnonzero(
-        underlying.word_is_utterance() != phones.word_is_utterance()[phones.lengths > 0]
-    )
+    unequal = np.flatnonzero(underlying.word_counts() != phones.word_counts()[phones.lengths > 0])
     if len(unequal):
         notes.append(f"underlying forms are not used: {records[unequal[0]].id} has other words")
         return Reference(phones.ends)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
-from lexiseg.formats import parallel, registry, roles
+from lexiseg.formats import parallel, registry
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, UnreadableError
+from lexiseg.formats.roles import TRANSLATION
 
 # What lies beside transcriptions: media, documents, code, and the settings and backups of tools.
 _STRAY = re.compile(
@@ -123,23 +124,20 @@ def _identify(file: Path, options: ReadOptions) -> str | None:
 
 def _refuse_translations(files: list[Path]) -> None:
     """Plain text does not say its language, so a translation would be read as more of the text."""
-    by_stem = defaultdict(list)
-    for file in files:
-        by_stem[file.parent, parallel.stem(file)].append(file)
-    twins = [group for group in by_stem.values() if len(group) > 1]
-    for file in files if len(files) > 1 else ():
-        parts = [file.parent.name, *re.split(r"[._ -]", file.name)]
-        twinned = any(file in group for group in twins[:1]) and file.suffix.lower() != ".txt"
-        named = [roles.TRANSLATION.is_name(part) and len(part) > 1 for part in parts]
-        if twinned or (any(named) and not _all_share(files, parts[named.index(True)])):
-            raise LexisegError(
-                f"{file} may be a translation of the text beside it: give the text as the input, "
-                "and the translations with --translation"
-            )
+    stems = Counter((file.parent, parallel.stem(file)) for file in files)
+    twins = [f for f in files if stems[f.parent, parallel.stem(f)] > 1 and f.suffix != ".txt"]
+    named = [file for file in files if _is_named_as_translation(file)]
+    if suspects := (named if len(named) < len(files) else []) or twins:
+        raise LexisegError(
+            f"{suspects[-1]} may be a translation of the text beside it: give the text as the "
+            "input, and the translations with --translation"
+        )
 
 
-def _all_share(files: list[Path], part: str) -> bool:
-    return all(part in str(file) for file in files)
+def _is_named_as_translation(file: Path) -> bool:
+    """Such as translation.txt, story.fr, story_en.txt or fr/story.txt."""
+    parts = (file.parent.name, *file.name.split("."), re.split("[_ -]", file.stem)[-1])
+    return any(part.isalpha() and len(part) > 1 and TRANSLATION.is_name(part) for part in parts)
 
 
 def _describe(passed: list[Path]) -> list[str]:

@@ -178,7 +178,7 @@ def _phone_pattern(conventions: Conventions, alphabet: set[str]) -> str:
     tie = among((chars.TIES + "_" * conventions.symbols).__contains__)  # X-SAMPA has t_h
     marks = f"(?:{gap}(?:{tie}{base}|{among(is_mark)}|{nasal}(?!{gap}{consonant})))*"
     ejective = among(lambda c: c in chars.APOSTROPHES and c in conventions.attached)
-    before = f"(?:{among(chars.STRESSES.__contains__)}|{nasal}(?={consonant})){{0,4}}"
+    before = f"(?:{among(chars.STRESSES.__contains__)}|{nasal}{gap}(?={consonant})){{0,4}}"
     longest_first = sorted(conventions.digraphs, key=lambda d: -len(chars.nfd(d)))
     digraphs = "".join(f"{_digraph(d, conventions, alphabet, gap)}|" for d in longest_first)
     return (

@@ -68,7 +68,7 @@ def identify(path: Path, encoding: str | None) -> str | None:
     if named and suffix not in (".csv", ".tsv"):
         return named
     if _NOT_TEXT.match(head):
-        return named
+        return named if data.startswith(b"PK") or b"\0" in data else None  # a table says why not
     head = head.lstrip()
     root = head[:1] == "<" and re.search(
         r"<([^?!\s>/]+)[\s>/]", re.sub(r"(?s)<!--.*?-->", "", head)

@@ -90,7 +90,7 @@ TRANSLATION = Role(
     (
         f"(free )?({_TRANSLATING})( text| libre)?|ft|free|l|xe",
         f"(ft|tr|tl|trans) ?({_CODES}|e)",
-        f"ft ?[a-z]{{1,3}}|tl|tf|trad|x[nr]|{_LANGUAGES}",
+        f"ft ?[a-z]{{1,3}}|f[egnr]|tl|tf|trad|x[nr]|{_LANGUAGES}",
         f"{_CODES}|trans|tr|meaning|target|tgt",
     ),
     (f"{_TRANSLATING}|ft|phrase gls|free", f"{_LANGUAGES}|phrase lit"),

@@ -31,14 +31,16 @@ def guess_separators(sample: list[str], options: ReadOptions) -> Conventions:
         open_question = spaced and not between_phones and not options.digraphs
         spaces = "phones" if open_question and _are_phones(chunks, between_words) else "words"
     if spaces == "phones" and not between_words:
-        between_words = next((sign for sign in "|#" if f" {sign} " in text), "")
+        between_words = _word_separator(text)
     return Conventions(spaces, between_phones or "", between_words)
 
 
 def separators_like(earlier: Conventions, sample: list[str], options: ReadOptions) -> Conventions:
     """`earlier`, for text that may lack its separators: segmented.txt joins each word's phones."""
     text = "\n".join(sample)
-    between_words = next((s for s in (WORD_TAG, earlier.word_separator) if s and s in text), "")
+    between_words = WORD_TAG if WORD_TAG in text else ""
+    if earlier.spaces == "phones":
+        between_words = between_words or _word_separator(text)
     spaces = options.spaces or earlier.spaces
     if earlier.spaces == "phones" and between_words:
         spaces = "phones"
@@ -56,9 +58,15 @@ def separators_like(earlier: Conventions, sample: list[str], options: ReadOption
     )
 
 
+def _word_separator(text: str) -> str:
+    return next((sign for sign in "|#" if f" {sign} " in text), "")
+
+
 def _bases(chunk: str) -> str:
     """Its letters, without what only modifies them."""
-    chunk = re.sub(f"[{chars.TIES}].|(?<=.)[:\\d{chars.APOSTROPHES}]|[{chars.STRESSES}]", "", chunk)
+    chunk = re.sub(
+        f"[{chars.TIES}_].|(?<=.)[:\\d{chars.APOSTROPHES}]|[{chars.STRESSES}]", "", chunk
+    )
     return "".join(c for c in chunk if not (chars.is_combining(c) or chars.is_modifier(c)))
 
 
@@ -77,7 +85,7 @@ def phone_share(chunks: Counter[str]) -> float:
         return 0.0
     if sum(n for chunk, n in chunks.items() if _UNIT.fullmatch(chunk)) > 0.7 * chunks.total():
         stems = {chunk.rstrip("0123456789") for chunk in chunks}
-        if len(stems) <= 3:  # more would be syllables with tone digits
+        if len(stems) == 1:  # more would be syllables with tone digits
             return 1.0
     return sum(n for chunk, n in chunks.items() if _looks_like_phone(chunk)) / (chunks.total() or 1)
 

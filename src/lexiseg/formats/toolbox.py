@@ -81,7 +81,8 @@ def _record_marker(fields: list[Field], text: str, translation: str | None) -> s
     named = [marker for marker in markers if marker.lower() in _REFERENCES]
     if named and counts[named[0]] >= 0.5 * counts[translation]:
         return named[0]
-    return next((m for m in markers[: markers.index(text)] if counts[m] >= needed), text)
+    before = [marker for marker in markers[: markers.index(text)] if counts[marker] >= needed]
+    return max(before, key=counts.__getitem__, default=text)
 
 
 def _split(fields: list[Field], opener: str) -> Iterator[list[Field]]:
