@@ -104,7 +104,9 @@ def log_summary(evaluation: Evaluation, folder: Path, log_text: bool = False) ->
     shown = evaluation if log_text else evaluation.shareable()
     options = Options("auto", None, None, None, (), log_text)
     with _mirror(folder, options, name="summary", job_type="eval") as mirror:
-        if mirror:
+        if not mirror:
+            return
+        with _tolerated("log the summary"):
             tables = {name: _table(rows) for name, rows in shown.tables.items()}
             plots = {name: _wandb().Image(str(path)) for name, path in shown.plots.items()}
             mirror.log({**tables, **{f"plots/{name}": plot for name, plot in plots.items()}})
