@@ -1,0 +1,1 @@
+"""Goldwater's Dirichlet-process models of segmentation."""
