@@ -5,6 +5,7 @@ import pytest
 
 from lexiseg.evaluation import results as results_module
 from lexiseg.evaluation.results import gather
+from lexiseg.segmenters import settings_for
 
 
 def leaning(*shares):
@@ -60,6 +61,18 @@ def test_rows_say_how_they_differ(save, tmp_path, change, label):
     assert len(labels) == 2
     assert any(label in text for text in labels)
     assert all(text.count("=") <= 1 for text in labels)
+
+
+def test_a_label_leaves_defaults_unsaid(save, tmp_path):
+    usual = settings_for("maxent")
+    save("a", arch="maxent", d=usual["d"], l1=usual["l1"])
+    save("b", arch="maxent", d=9, l1=usual["l1"])
+    save("c", arch="maxent", d=usual["d"], l1=9)
+    assert [result.model for result in gather(tmp_path)[0]] == [
+        "maxent",
+        "maxent d=9",
+        "maxent l1=9",
+    ]
 
 
 def test_library_versions_are_no_setting(save, tmp_path):

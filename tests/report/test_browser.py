@@ -154,6 +154,15 @@ def test_many_utterances_are_drawn_a_screenful_at_a_time(show, make_run):
     assert "".join(str(value // 255) for value in opacities) == "110000" + "001110" + "000001"
 
 
+def test_a_very_long_utterance_is_drawn_in_part(show, make_run):
+    page = show(make_run([" ".join(["to ba"] * 500)]))
+    expect(page.locator(".entry .utterance").nth(20).locator(".word")).to_have_count(31)
+    page.get_by_role("link", name="Utterances").click()
+    expect(page.locator(".words .word")).to_have_count(300)
+    page.get_by_title("Show the whole utterance").click()
+    expect(page.locator(".words .word")).to_have_count(1000)
+
+
 def test_hostile_text_stays_text(show, make_run):
     evil = "</script><img src=x onerror=alert(1)><!--<script>$data&amp;"
     run = make_run(["to ba"], ["a b"], reference=["toba"], tables={evil: [{evil: evil}]})
@@ -189,7 +198,7 @@ def test_a_model_with_phonology(show, make_run):
     page = show(make_run(["an to an"], underlying=underlying, tables=tables))
     expect(page.locator(".entry")).to_contain_text("and × 1, an × 1")
     page.get_by_role("link", name="Model").click()
-    expect(page.get_by_role("row", name="*F d -1.25")).to_be_visible()
+    expect(page.get_by_role("row", name="*F d -1.250")).to_be_visible()
 
 
 def test_right_to_left_text_runs_from_the_right(show, make_run):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -93,7 +92,7 @@ def _job_problem(folder: Path) -> Problem:
 
 def _settings(config: Mapping[str, Any]) -> Settings:
     """All that a row's runs must share."""
-    settings = dict(_flatten(config))
+    settings = dict(flatten(config))
     missing = {"arch.name", "corpus.name", "condition", "seed", "corpus_digest"} - settings.keys()
     if missing:
         raise LexisegError(f"Its {CONFIG} lacks {', '.join(sorted(missing))}.")
@@ -102,53 +101,9 @@ def _settings(config: Mapping[str, Any]) -> Settings:
     return {key: value for key, value in settings.items() if key.split(".")[0] not in ignored}
 
 
-def _flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in values.items():
         if isinstance(value, Mapping):
-            yield from _flatten(value, f"{prefix}{key}.")
+            yield from flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
-
-
-def differences(family: list[Settings]) -> list[str]:
-    """For each member, the settings that tell it from the others, as "key=value key=value"."""
-    values: dict[str, list[str]] = defaultdict(lambda: [""] * len(family))
-    for member, settings in enumerate(family):
-        for key, value in settings.items():
-            values[key][member] = _shown(value)
-    varying = {key: column for key, column in values.items() if len(set(column)) > 1}
-    if "corpus.path" in varying:
-        names = [file_names(settings.get("corpus.path")) for settings in family]
-        if len(set(names)) == len(set(varying["corpus.path"])):
-            varying["corpus.path"] = names
-    # A digest means nothing to a reader, so it is shown only where nothing else differs.
-    for key in [key for key in varying if key.endswith("digest")]:
-        others = [column for other, column in varying.items() if other != key]
-        if others and _distinct(others) == _distinct([*others, varying[key]]):
-            del varying[key]
-    return [
-        " ".join(
-            f"{_short(key)}={column[member]}" for key, column in varying.items() if column[member]
-        )
-        for member in range(len(family))
-    ]
-
-
-def file_names(paths: str | list[str] | None) -> str:
-    return ",".join(
-        Path(path).name for path in ([paths] if isinstance(paths, str) else paths or [])
-    )
-
-
-def _distinct(columns: list[list[str]]) -> int:
-    return len(set(zip(*columns, strict=True)))
-
-
-def _short(key: str) -> str:
-    return key.removeprefix("arch.").removeprefix("corpus.")
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, list):
-        return ",".join(map(_shown, value)) or "[]"
-    return value if isinstance(value, str) else json.dumps(value, default=str)

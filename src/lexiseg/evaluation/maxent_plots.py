@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from lexiseg.evaluation.drawing import Drawing, add_legend, looks, panels
-from lexiseg.evaluation.groups import differences
+from lexiseg.evaluation.labels import differences
 from lexiseg.evaluation.results import Result, grouped
 from lexiseg.evaluation.score_tables import deleted_names
 from lexiseg.evaluation.table import printable
@@ -26,10 +26,10 @@ def maxent_plots(results: list[Result]) -> Iterator[Drawing]:
         yield from _deleted_f_against_d(corpus, family)
         # Likelihoods and counts can be compared only under one length penalty.
         by_d = grouped(family, lambda result: str(result.settings.get(_D)))
-        d = max(by_d, key=lambda d: (_variety(by_d[d], _CONSTRAINTS), _run_count(by_d[d])))
-        if _run_count(by_d[d]) > 1:
-            yield from _deletions_posited(f"{corpus}, d={d}", corpus, by_d[d])
-            yield from _sparsity(f"{corpus}, d={d}", corpus, by_d[d])
+        d, at_d = max(by_d.items(), key=lambda item: _coverage(item[1]))
+        if _run_count(at_d) > 1:
+            yield from _deletions_posited(f"{corpus}, d={d}", corpus, at_d)
+            yield from _sparsity(f"{corpus}, d={d}", corpus, at_d)
 
 
 def _token_f_against_d(corpus: str, family: list[Result]) -> Iterator[Drawing]:
@@ -110,7 +110,14 @@ def _curves(axes: Axes, family: list[Result], metric: str) -> None:
     series = _series(family)
     for (label, results), look in zip(series.items(), looks(series).values(), strict=True):
         fixed = [result for result in results if result.settings.get(_D) != "auto"]
-        axes.errorbar(*_along_d(fixed, metric), label=label, markersize=4, **look)
+        axes.errorbar(
+            *_along_d(fixed, metric),
+            label=label,
+            markersize=7,
+            fillstyle="none",
+            linewidth=1,
+            **look,
+        )
         x, y, _ = _along_d(
             [result for result in results if result.settings.get(_D) == "auto"], metric
         )
@@ -135,7 +142,9 @@ def _points(axes: Axes, family: list[Result], x: str, y: str) -> None:
     series = _series(family)
     for (label, results), look in zip(series.items(), looks(series).values(), strict=True):
         runs = [run for result in results for run in result.seeds.values() if x in run and y in run]
-        axes.scatter([run[x] for run in runs], [run[y] for run in runs], label=label, **look)
+        # Hollow, since several settings often end at the very same point.
+        hollow = {"marker": look["marker"], "edgecolors": look["color"], "facecolors": "none"}
+        axes.scatter([run[x] for run in runs], [run[y] for run in runs], 70, label=label, **hollow)
     axes.locator_params(nbins=5)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter("{x:,.10g}")
@@ -157,6 +166,10 @@ def _deleted_phones(family: list[Result]) -> list[str]:
 
 def _variety(family: list[Result], setting: str) -> int:
     return len({str(result.settings.get(setting)) for result in family})
+
+
+def _coverage(family: list[Result]) -> tuple[int, int, float]:
+    return _variety(family, _CONSTRAINTS), _run_count(family), max(r.merit for r in family)
 
 
 def _run_count(family: list[Result]) -> int:

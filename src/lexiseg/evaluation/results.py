@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from lexiseg.errors import LexisegError
 from lexiseg.evaluation.analysis import AlignmentAnalysis, CorpusFacts, analyse, corpus_facts
-from lexiseg.evaluation.groups import Group, Problem, Settings, differences, file_names, find_groups
+from lexiseg.evaluation.groups import Group, Problem, Settings, find_groups
+from lexiseg.evaluation.labels import defaults, differences, file_names
 from lexiseg.runs.folder import read_run
 from lexiseg.runs.run import Run
 from lexiseg.scoring.alignment import average_segmentations
@@ -128,16 +129,17 @@ def labelled(results: list[Result]) -> list[Result]:
     """In order, each saying how it differs from others that go by the same names."""
     by_corpus = []
     for name, family in grouped(results, lambda result: result.corpus_name).items():
-        variants = differences([_corpus_settings(result.settings) for result in family])
-        for result, variant in zip(family, variants, strict=True):
+        parts = [_corpus_settings(result.settings) for result in family]
+        for result, variant in zip(
+            family, differences(parts, defaults(family[0].settings)), strict=True
+        ):
             if name == OWN_FILES and "path=" not in variant:
-                variant = f"path={file_names(result.settings.get('corpus.path'))} {variant}".strip()
+                variant = f"path={file_names(result.settings)} {variant}".strip()
             by_corpus.append(replace(result, corpus_variant=variant))
-    by_model = [
-        replace(result, model_variant=variant)
-        for family in grouped(by_corpus, lambda r: (r.corpus, r.condition, r.arch)).values()
-        for result, variant in zip(family, differences([r.settings for r in family]), strict=True)
-    ]
+    by_model = []
+    for family in grouped(by_corpus, lambda r: (r.corpus, r.condition, r.arch)).values():
+        variants = differences([r.settings for r in family], defaults(family[0].settings))
+        by_model += [replace(r, model_variant=v) for r, v in zip(family, variants, strict=True)]
     return sorted(by_model, key=lambda r: (r.corpus, r.condition, r.arch, r.model_variant))
 
 

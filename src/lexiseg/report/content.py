@@ -50,6 +50,7 @@ def content(run: Run) -> dict[str, Any]:
             "aligned": pack(segmentation.aligned if has_sources else None),
             "underlying": pack(underlying or None),
         },
+        "confidenceIsAne": segmentation.confidence is None,
         "spellings": spellings,
         "underlyingForms": underlying_forms,
         # Names alone: the page gets passed on, and folders tell of their owner.

@@ -31,18 +31,36 @@ const meter = (share) => [
 function table(headings, rows) {
   const kind = (column) => (headings[column].startsWith("#") ? ".number" : "");
   const heading = (text, column) => h(`th${kind(column)}`, {}, text.replace(/^#/, ""));
-  const row = (cells) => h("tr", {}, cells.map((cell, column) => h(`td${kind(column)}`, {}, cell)));
+  const row = (cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell, column) => h(`td${kind(column)}`, {}, cell)),
+    );
   const body = h("tbody", {});
   const list = growingList(body, row);
   list.show(rows);
-  return h("div.table", {}, h("table", {}, h("thead", {}, h("tr", {}, headings.map(heading))), body), list.more);
+  return h(
+    "div.table",
+    {},
+    h("table", {}, h("thead", {}, h("tr", {}, headings.map(heading))), body),
+    list.more,
+  );
 }
 
 const definitions = (pairs) =>
-  h("dl", {}, pairs.filter(Boolean).map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]));
+  h(
+    "dl",
+    {},
+    pairs.filter(Boolean).map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]),
+  );
 
 function choice(label, options, change) {
-  const select = h("select", { change }, Object.keys(options).map((name) => h("option", {}, name)));
+  const select = h(
+    "select",
+    { change },
+    Object.keys(options).map((name) => h("option", {}, name)),
+  );
   return { element: h("label", {}, label, select), value: () => options[select.value] };
 }
 

@@ -11,10 +11,12 @@ function heatmap(u, direction) {
   const widest = Math.max(...symbols.map((symbol) => withoutMarks(symbol).length));
   const step = Math.max(1.5, 0.7 * widest + 0.2);
   const canvas = h("canvas", { width: symbols.length, height: sources.length });
-  const cuts = tokensOf(u).slice(1).map((token) => {
-    const before = firstPhone[token] - firstPhone[firstToken[u]];
-    return h("span.cut", { style: `inset-inline-start: ${before * step}rem` });
-  });
+  const cuts = tokensOf(u)
+    .slice(1)
+    .map((token) => {
+      const before = firstPhone[token] - firstPhone[firstToken[u]];
+      return h("span.cut", { style: `inset-inline-start: ${before * step}rem` });
+    });
   const cells = h("div.cells", {}, canvas, cuts);
 
   alignmentOf(u).then((values) => {
@@ -41,8 +43,16 @@ function heatmap(u, direction) {
   return h(
     "div.heatmap",
     { dir: direction, style: `--step: ${step}rem`, role: "img", "aria-label": label, tabindex: 0 },
-    h("div.phones", {}, symbols.map((symbol) => h("span.form", {}, symbol))),
-    h("div.sources", {}, sources.map((word) => h("div", {}, isolated(word)))),
+    h(
+      "div.phones",
+      {},
+      symbols.map((symbol) => h("span.form", {}, symbol)),
+    ),
+    h(
+      "div.sources",
+      {},
+      sources.map((word) => h("div", {}, isolated(word))),
+    ),
     cells,
   );
 }

@@ -6,8 +6,10 @@ const glossesOf = (entry) => lexicon.translations[entry].map(([word]) => word);
 /** The variants among an entry's tokens, commonest first, unless they only repeat its form. */
 function variants(heading, occurrences, variantOf) {
   const counts = new Map();
-  for (const [, token] of occurrences) counts.set(variantOf(token), (counts.get(variantOf(token)) ?? 0) + 1);
-  if (occurrences.every(([, token]) => variantOf(token).normalize() === formOf(token).normalize())) return null;
+  for (const [, token] of occurrences)
+    counts.set(variantOf(token), (counts.get(variantOf(token)) ?? 0) + 1);
+  if (occurrences.every(([, token]) => variantOf(token).normalize() === formOf(token).normalize()))
+    return null;
   const ranked = [...counts].sort((a, b) => b[1] - a[1]);
   const items = ranked.map(([text, count]) => [form(text), ` × ${whole(count)}`]);
   return [h("h3", {}, heading), h("p", {}, spaced(items, ", "))];
@@ -28,11 +30,20 @@ function entryDetail(entry) {
   const facts = [
     counted(occurrences.length, "occurrence"),
     lexicon.confidence && `confidence ${lexicon.confidence[entry]}%`,
-    lexicon.inReference && (lexicon.inReference[entry] ? "a word of the reference" : "not in the reference"),
+    lexicon.inReference &&
+      (lexicon.inReference[entry] ? "a word of the reference" : "not in the reference"),
   ];
   const gloss = ([word, count]) => {
-    const cells = [isolated(word), meter(count / occurrences.length), h("span.quiet", {}, counted(count, "time"))];
-    return h("tr", {}, cells.map((cell) => h("td", {}, cell)));
+    const cells = [
+      isolated(word),
+      meter(count / occurrences.length),
+      h("span.quiet", {}, counted(count, "time")),
+    ];
+    return h(
+      "tr",
+      {},
+      cells.map((cell) => h("td", {}, cell)),
+    );
   };
   const glosses = lexicon.translations[entry].map(gloss);
   const rows = h("div", {});
@@ -56,7 +67,12 @@ function lexiconColumns() {
   const alphabet = new Intl.Collator().compare;
   const firstGloss = (entry) => glossesOf(entry)[0] ?? "\uffff"; // collates last
   return [
-    { name: "headword", heading: "Word", cell: entryLink, compare: (a, b) => alphabet(lexicon.form[a], lexicon.form[b]) },
+    {
+      name: "headword",
+      heading: "Word",
+      cell: entryLink,
+      compare: (a, b) => alphabet(lexicon.form[a], lexicon.form[b]),
+    },
     {
       name: "count.number",
       heading: "Count",
@@ -106,10 +122,16 @@ function lexiconView() {
   );
   const body = h("tbody", { keydown: step });
   const list = growingList(body, row, { onScroll: true });
-  const panel = h("aside.entry", { "aria-label": "Entry", tabindex: -1, keydown: (event) => event.key === "Escape" && close() });
+  const panel = h("aside.entry", {
+    "aria-label": "Entry",
+    tabindex: -1,
+    keydown: (event) => event.key === "Escape" && close(),
+  });
 
   function row(entry) {
-    const cells = columns.map(({ name, cell }) => h(name.endsWith(".number") ? "td.number" : "td", {}, cell(entry)));
+    const cells = columns.map(({ name, cell }) =>
+      h(name.endsWith(".number") ? "td.number" : "td", {}, cell(entry)),
+    );
     const element = h("tr", { "data-entry": entry, click: () => choose(entry) }, cells);
     element.querySelector("a").tabIndex = -1;
     return element;
@@ -118,7 +140,9 @@ function lexiconView() {
   function update() {
     const least = threshold.valueAsNumber;
     const matches = match.value()(search.value);
-    const shown = sorted.filter((entry) => !(lexicon.confidence?.[entry] < least) && matches(entry));
+    const shown = sorted.filter(
+      (entry) => !(lexicon.confidence?.[entry] < least) && matches(entry),
+    );
     thresholdText.textContent = `${least}%`;
     status.textContent = `${whole(shown.length)} of ${counted(everyEntry.length, "entry", "entries")}`;
     if (lexicon.inReference && shown.length) {
@@ -131,7 +155,8 @@ function lexiconView() {
 
   function sortBy(column) {
     const heading = headings[columns.indexOf(column)];
-    const descending = heading.ariaSort ? heading.ariaSort === "ascending" : column.descending;
+    const before = heading.getAttribute("aria-sort");
+    const descending = before ? before === "ascending" : column.descending;
     for (const other of headings) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
     sorted = everyEntry.slice().sort(descending ? (a, b) => column.compare(b, a) : column.compare);
@@ -182,7 +207,12 @@ function lexiconView() {
     {},
     h("div.controls", {}, search, match.element, lexicon.confidence && thresholdLabel),
     status,
-    h("div.columns", {}, h("div", {}, h("table.lexicon", {}, h("thead", {}, h("tr", {}, headings)), body), list.more), panel),
+    h(
+      "div.columns",
+      {},
+      h("div", {}, h("table.lexicon", {}, h("thead", {}, h("tr", {}, headings)), body), list.more),
+      panel,
+    ),
   );
   list.more.tabIndex = -1; // it loads as it comes into sight, and would trap the tab key
   sortBy(columns[lexicon.confidence ? 2 : 1]);

@@ -6,11 +6,19 @@ const sections = [
   ["utterances", "Utterances", utterancesView],
   run.corrections.length > 0 && ["correct", "Correct next", correctionsView],
   scored.length > 0 && ["scores", "Scores and errors", scoresView],
-  ["input", ["Input", problemCount > 0 && h("span.problems", {}, ` (${counted(problemCount, "problem")})`)], inputView],
+  [
+    "input",
+    ["Input", problemCount > 0 && h("span.problems", {}, ` (${counted(problemCount, "problem")})`)],
+    inputView,
+  ],
   ["model", "Model", modelView],
 ]
   .filter(Boolean)
-  .map(([name, title, build]) => ({ name, view: once(build), tab: h("a", { href: `#${name}` }, title) }));
+  .map(([name, title, build]) => ({
+    name,
+    view: once(build),
+    tab: h("a", { href: `#${name}` }, title),
+  }));
 
 function route() {
   const [name, item] = location.hash.slice(1).split("/");

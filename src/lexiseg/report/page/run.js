@@ -60,7 +60,11 @@ function meanConfidence(u) {
 function occurrencesOf(entry) {
   const found = [];
   let u = 0;
-  for (let token = tokenEntry.indexOf(entry); token >= 0; token = tokenEntry.indexOf(entry, token + 1)) {
+  for (
+    let token = tokenEntry.indexOf(entry);
+    token >= 0;
+    token = tokenEntry.indexOf(entry, token + 1)
+  ) {
     while (firstToken[u + 1] <= token) u++;
     found.push([u, token]);
   }

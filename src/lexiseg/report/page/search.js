@@ -17,4 +17,11 @@ function searchable(collect) {
 }
 
 const searchBox = (label, input) =>
-  h("input", { type: "search", dir: "auto", spellcheck: "false", placeholder: label, "aria-label": label, input });
+  h("input", {
+    type: "search",
+    dir: "auto",
+    spellcheck: "false",
+    placeholder: label,
+    "aria-label": label,
+    input,
+  });

@@ -1,5 +1,7 @@
 // One utterance: its words, coloured by confidence, and the detail that opens beneath it.
 
+const CONTEXT_WORDS = 15; // on each side of an occurrence
+const FIRST_WORDS = 300; // of a long utterance, drawn before it is asked for in full
 const BANDS = [
   { name: "sure", from: 80, label: "80% or more" },
   { name: "unsure", from: 50, label: "50 to 79%" },
@@ -8,23 +10,42 @@ const BANDS = [
 
 function legend() {
   const keys = BANDS.map(({ name, label }) => h(`span.word.${name}`, {}, label));
-  return tokenConfidence && h("p.quiet", {}, "Confidence that a word is cut right: ", spaced(keys));
+  const meaning = run.confidenceIsAne
+    ? "How sharply a word is aligned (1 − ANE)"
+    : "Confidence that a word is cut right";
+  return tokenConfidence && h("p.legend", {}, h("span.quiet", {}, `${meaning}: `), spaced(keys));
 }
 
-const entryLink = (entry) => h("a.form", { href: `#lexicon/${entry}`, dir: "auto" }, lexicon.form[entry]);
+const entryLink = (entry) =>
+  h("a.form", { href: `#lexicon/${entry}`, dir: "auto" }, lexicon.form[entry]);
 
 /** Words are left out of the tab order: the detail has the same links. */
 function wordLink(u, token, kind) {
   const notes = [tokenConfidence && `${tokenConfidence[token]}%`, alignedWord(u, token)];
   const title = notes.filter(Boolean).join(" · ") || null;
-  const link = h("a.word", { href: `#lexicon/${tokenEntry[token]}`, tabindex: -1, title }, spellingOf(token));
+  const link = h(
+    "a.word",
+    { href: `#lexicon/${tokenEntry[token]}`, tabindex: -1, title },
+    spellingOf(token),
+  );
   if (kind) link.classList.add(kind);
   return link;
 }
 
-function wordsLine(u, kindOf) {
-  const words = tokensOf(u).map((token) => wordLink(u, token, kindOf(token)));
-  return h("p.words.form", { dir: "auto" }, spaced(words));
+/** The tokens of an utterance from `start` to `stop`, and a way to see the rest, if there is any. */
+function wordsLine(u, kindOf, start, stop) {
+  const line = h("p.words.form", { dir: "auto" });
+  function draw(from, to) {
+    const [first, last] = [firstToken[u], firstToken[u + 1]];
+    const rest = () =>
+      h("button.bare", { title: "Show the whole utterance", click: () => draw(first, last) }, "…");
+    const words = range(Math.max(from, first), Math.min(to, last)).map((token) =>
+      wordLink(u, token, kindOf(token)),
+    );
+    line.replaceChildren(h("span", {}, from > first && rest(), spaced(words), to < last && rest()));
+  }
+  draw(start, stop);
+  return line;
 }
 
 function utteranceLabel(u) {
@@ -42,7 +63,12 @@ function occurrence([u, token]) {
     "div.utterance",
     {},
     h("a.label", { href: `#utterances/${u}` }, utteranceLabel(u)),
-    wordsLine(u, (other) => other === token && "hit"),
+    wordsLine(
+      u,
+      (other) => other === token && "hit",
+      token - CONTEXT_WORDS,
+      token + CONTEXT_WORDS + 1,
+    ),
     h("p.translation", { dir: "auto" }, tokenAligned ? spaced(words) : translationOf(u)),
   );
 }
@@ -52,21 +78,27 @@ function tokenTable(u) {
     ["Word", (token) => entryLink(tokenEntry[token])],
     tokenUnderlying && ["Underlying", (token) => form(underlyingOf(token))],
     tokenConfidence && ["#Confidence", (token) => meter(tokenConfidence[token] / 100)],
-    tokenAligned && sourceWords(u).length && ["Aligned with", (token) => isolated(alignedWord(u, token))],
+    tokenAligned &&
+      sourceWords(u).length && ["Aligned with", (token) => isolated(alignedWord(u, token))],
   ].filter(Boolean);
   const cells = (token) => columns.map(([, cell]) => cell(token));
-  return table(columns.map(([heading]) => heading), tokensOf(u).map(cells));
+  return table(
+    columns.map(([heading]) => heading),
+    tokensOf(u).map(cells),
+  );
 }
 
 function utteranceDetail(u, direction) {
-  const reference = () => phonesOf(u).map((i) => symbolAt(i) + (referenceEnds[i] ? " " : "")).join("");
+  const phoneAndCut = (i) => symbolAt(i) + (referenceEnds[i] ? " " : "");
+  const reference = referenceEnds && phonesOf(u).map(phoneAndCut).join("").trimEnd();
+  const written = utterances.text[u];
   const file = run.files[utteranceFile[u]];
   return h(
     "div.detail",
     {},
     definitions([
-      utterances.text[u] && ["As written", form(utterances.text[u])],
-      referenceEnds && ["Reference", form(reference().trimEnd())],
+      written && written.normalize() !== reference?.normalize() && ["As written", form(written)],
+      reference && ["Reference", form(reference)],
       file && ["File", isolated(file)],
     ]),
     run.alignments && sourceWords(u).length > 0 && heatmap(u, direction),
@@ -75,10 +107,21 @@ function utteranceDetail(u, direction) {
 }
 
 function utteranceRow(u) {
-  const band = (token) => tokenConfidence && BANDS.find(({ from }) => tokenConfidence[token] >= from).name;
-  const words = wordsLine(u, band);
-  const opener = h("button.bare.label", { "aria-expanded": false, click: toggle }, utteranceLabel(u));
-  const row = h("div.utterance", {}, opener, words, h("p.translation", { dir: "auto" }, translationOf(u)));
+  const band = (token) =>
+    tokenConfidence && BANDS.find(({ from }) => tokenConfidence[token] >= from).name;
+  const words = wordsLine(u, band, firstToken[u], firstToken[u] + FIRST_WORDS);
+  const opener = h(
+    "button.bare.label",
+    { "aria-expanded": false, click: toggle },
+    utteranceLabel(u),
+  );
+  const row = h(
+    "div.utterance",
+    {},
+    opener,
+    words,
+    h("p.translation", { dir: "auto" }, translationOf(u)),
+  );
   function toggle() {
     const open = row.querySelector(".detail");
     if (open) open.remove();

@@ -4,7 +4,12 @@ function utterancesView() {
   const find = searchable(() =>
     everyUtterance.map((u) => {
       const words = tokensOf(u).map(formOf);
-      const fields = [utterances.text[u], translationOf(u), utterances.id[u], utterances.speaker[u]];
+      const fields = [
+        utterances.text[u],
+        translationOf(u),
+        utterances.id[u],
+        utterances.speaker[u],
+      ];
       return [words.join(" "), words.join(""), ...fields].join("\n");
     }),
   );
@@ -22,7 +27,9 @@ function utterancesView() {
 
   function update() {
     const shown = everyUtterance.filter(find(search.value)).sort(order.value());
-    status.replaceChildren(`${whole(shown.length)} of ${counted(everyUtterance.length, "utterance")}`);
+    status.replaceChildren(
+      `${whole(shown.length)} of ${counted(everyUtterance.length, "utterance")}`,
+    );
     list.show(shown);
   }
 
@@ -51,7 +58,9 @@ function correctionsView() {
   const rows = h("div", {});
   const list = growingList(rows, utteranceRow, { onScroll: true });
   list.show(run.corrections);
-  const doubt = tokenConfidence ? "doubtful words that come up often" : "rare words (this model gives no confidences)";
+  const doubt = tokenConfidence
+    ? "doubtful words that come up often"
+    : "rare words (this model gives no confidences)";
   const element = h(
     "section",
     {},
@@ -63,7 +72,15 @@ function correctionsView() {
       h("code", {}, "--known to-correct.txt"),
       ".",
     ),
-    h("div.controls", {}, h("a.button", { href: URL.createObjectURL(text), download: "to-correct.txt" }, "Save as to-correct.txt")),
+    h(
+      "div.controls",
+      {},
+      h(
+        "a.button",
+        { href: URL.createObjectURL(text), download: "to-correct.txt" },
+        "Save as to-correct.txt",
+      ),
+    ),
     legend(),
     rows,
     list.more,
