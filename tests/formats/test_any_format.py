@@ -137,3 +137,16 @@ def test_a_translation_in_the_folder_is_not_taken_for_text(save, names):
     with pytest.raises(LexisegError, match="--translation"):
         read(folder)
     assert texts(read(folder, ReadOptions(translation=translation))) == ["kema"]
+
+
+def test_plain_text_beside_other_formats_is_not_dropped_silently(save):
+    save("in/a.eaf", elan())
+    other = save("in/b.txt", "kema ko")
+    assert "b.txt" in read(other.parent).reading.problems[0]
+    both = read([other.parent, other])
+    assert (len(both.corpus), both.reading.problems) == (len(ROWS) + 1, ())
+
+
+def test_metadata_beside_plain_text_is_no_corpus(save):
+    save("in/metadata.csv", "id,village\n1,Boundji\n")
+    assert texts(read(save("in/story.txt", "kema ko").parent)) == ["kema ko"]

@@ -116,3 +116,9 @@ def test_external_entities_and_dtds_are_not_fetched(load, save):
         with pytest.raises(LexisegError, match="never fetched"):
             load("a.eaf", f"<!DOCTYPE a {doctype}>" + elan().replace("wéni", "&word;"))
     assert pairs(load("a.eaf", f'<!DOCTYPE a SYSTEM "{other}">' + elan())) == ROWS
+
+
+def test_a_tier_of_timed_phones_is_split_at_pauses(load):
+    starts = {0: "k", 100: "e", 900: "s", 1000: "a"}
+    phones = [timed(f"p{start}", start, start + 100, phone) for start, phone in starts.items()]
+    assert texts(load("a.eaf", elan_document(tier("phones", phones)))) == ["k e", "s a"]

@@ -5,6 +5,7 @@ import json
 import pytest
 from formats.writers import elan_document, phones, tier, timed, words
 
+from lexiseg.errors import LexisegError
 from lexiseg.formats import (
     ReadOptions,
     from_strings,
@@ -92,3 +93,10 @@ def test_word_lists(save, name, content):
 def test_a_word_list_of_separated_phones(save, content):
     conventions = cut("DH AH0 K AE1 T").reading.conventions
     assert read_word_list(save("w.txt", content), conventions) == [("DH", "AH0"), ("K", "AE1", "T")]
+
+
+def test_new_text_cannot_be_cut_into_other_phones():
+    conventions = cut("ngamba", digraphs="ng").reading.conventions
+    assert phones(cut("nga", digraphs="ng", conventions=conventions)) == ["ng", "a"]
+    with pytest.raises(LexisegError, match="--digraphs"):
+        cut("mba", digraphs="mb", conventions=conventions)

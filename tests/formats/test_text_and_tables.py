@@ -149,3 +149,8 @@ def test_a_folder_of_parallel_files(save):
         folder = save(f"xx/u{number}.xx.txt", text).parent
         other = save(f"yy/u{number}.yy.txt", translation).parent
     assert pairs(read(folder, ReadOptions(translation=other))) == ROWS
+
+
+def test_an_empty_transcription_column_is_not_replaced_by_another(load):
+    with pytest.raises(LexisegError, match=r"'transcription' \(0\)"):
+        load("a.csv", "transcription,village\n,Boundji\n")

@@ -36,11 +36,10 @@ def account(
         summary += f" {_counted(len(problems), 'problem')} in the input."
 
     remarks = Counter(note for document in documents for note in dict.fromkeys(document.notes))
+    tallies = {f"{what} {name!r}": count for (what, name), count in choices.items()} | remarks
     details = [
         f"{line} ({_counted(count, 'file')})" if len(documents) > 1 else line
-        for line, count in (
-            Counter({f"{what} {name!r}": n for (what, name), n in choices.items()}) + remarks
-        ).items()
+        for line, count in tallies.items()
     ]
     if speakers := Counter(u.speaker for u in dataset.utterances if u.speaker):
         details.append(f"speakers: {listed(speakers)}")
@@ -69,7 +68,7 @@ def _sources(documents: Sequence[Document]) -> str:
         path = documents[0].path
         return f" in {path.name}, read as {documents[0].format}" if path else ""
     formats = Counter(document.format for document in documents if document.format)
-    return " in " + " and ".join(f"{_counted(n, 'file')} of {name}" for name, n in formats.items())
+    return f" in {_counted(formats.total(), 'file')}, read as {' and '.join(formats)}"
 
 
 def _spaces(dataset: Dataset, conventions: Conventions) -> str:

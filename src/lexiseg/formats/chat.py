@@ -19,7 +19,7 @@ _BULLET = re.compile(r'\x15[^\x15]*\x15|%(?:snd|mov):"[^"]*"\S*|•[\d_]+•')
 _TIMES = re.compile(r"(\d+)_(\d+)-?\W*$")
 # Comments, retracing and overlap codes; pauses; stuttered parts; the marks of groups and of CA.
 _CODES = re.compile(
-    r"\[[^\[\]]*\]|\([\d:]*\.+\d*\)|↫[^↫]*↫|[⌈⌉⌊⌋]\d?|[<>‹›“”„‡↑↓⇗↗→↘⇘∞≈≋≡∙∆∇°▔▁☺♋⁎⁇∬∮§⁑]"
+    r"\[[^\[\]]*\]|\([\d:]*\.+\d*\)|↫[^↫]*↫|[⌈⌉⌊⌋]\d?|[<>‹›“”„‡↑↓⇗↗→↘⇘∞≈≋≡∙∆∇°▔▁☺♋⁎⁇∬∮§⁑〔〕⤇⤆∾↻≠]"
 )
 # Events and fragments, terminators, omitted words, old pauses, and what nobody understood.
 _NO_WORD = re.compile(r"[&+0#].*|(?:xxx?|yyy?|www)(?:@.*)?|\W+")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
+from lexiseg.formats.characters import nfc
 from lexiseg.formats.guess import guess_conventions, sample_of
 from lexiseg.formats.joined import Seen, joined_splitter
 from lexiseg.formats.options import ReadOptions
@@ -18,11 +19,17 @@ from lexiseg.formats.separators import separators_like
 def cut(
     texts: Sequence[str], options: ReadOptions, seen: Seen | None = None
 ) -> tuple[Conventions, Phones]:
+    graphemes = _read_profile(Path(options.profile)) if options.profile else ()
     if options.conventions:
         earlier = Conventions.from_plain(options.conventions)
+        added = {d for d in options.digraphs + graphemes if len(nfc(d)) > 1} - {*earlier.digraphs}
+        if added or options.symbols not in (None, earlier.symbols):
+            raise LexisegError(
+                "new text is cut into phones as the run's own text was: leave out --digraphs, "
+                "--profile, --symbols and --writing"
+            )
         conventions = separators_like(earlier, sample_of(texts), options)
     else:
-        graphemes = _read_profile(Path(options.profile)) if options.profile else ()
         conventions = guess_conventions(
             texts, replace(options, digraphs=options.digraphs + graphemes)
         )

@@ -68,9 +68,7 @@ def _conventional(tiers: dict[str, Tier]) -> list[Tier]:
         if not _is_numbering(tier)
         if not (tier.parent and roles.is_aside(tier.kind)) or TEXT.is_name(name)
     }
-    others = [
-        t for t in usable.values() if not (TRANSLATION.fits(t.name) or roles.is_aside(t.name))
-    ]
+    others = [tier for name, tier in usable.items() if roles.could_be_text(name)]
     kinds = roles.best(TEXT, {tier.kind for tier in others})
     translated = {tier.parent for tier in tiers.values() if TRANSLATION.fits(tier.name)}
     return (
@@ -151,13 +149,13 @@ def _utterances(document: Document, text: Tier, translation: Tier | None) -> lis
 
     spans = [annotation.span for annotation in translation.filled] if translation else []
     filled = text.filled
-    named_words = WORDS.fits(text.name)
+    own = [annotation.span for annotation in filled]
     single = sum(" " not in a.value and len(a.value) < 20 for a in filled) > 0.9 * len(filled)
     holder = next((t for t in text.lineage if len(_under(text, t)) < len(filled)), None)
     if single and holder:
         records = [_record(text, group, above) for above, group in _under(text, holder).items()]
-    elif text.is_timed and named_words and single:
-        parts = timeline.group([annotation.span for annotation in filled], spans)
+    elif text.is_timed and timeline.level(own, text.name) != "utterances":
+        parts = timeline.group(own, spans)
         records = [_record(text, filled[part]) for part in parts]
     else:
         records = [_record(text, [annotation]) for annotation in filled]

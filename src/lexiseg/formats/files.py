@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import re
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
@@ -13,6 +14,17 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# What lies beside transcriptions: media, documents, code, and the settings and backups of tools.
+_STRAY = re.compile(
+    r"(readme|licen[cs]e|copying|changelog|citation|thumbs)(\..*)?|~\$.*|.*~|.*\.("
+    r"wav|mp[34]|flac|ogg|m4a|aiff?|mov|avi|mpe?g|jpe?g|png|gif|svg|pdf|docx?|odt|rtf|md|html?|"
+    r"zip|gz|py|r|sh|praat|ya?ml|toml|ini|log|bib|xs[ld]|dtd|css|js|srt|vtt|"
+    r"pfsx?|etf|typ|lng|prj|bak|old|tmp|eaf\.\d+|lift-ranges)"
+)
+
+
+def is_stray(path: Path) -> bool:
+    return bool(_STRAY.fullmatch(path.name.lower()))
 
 
 def read_bytes(path: Path, limit: int = -1) -> bytes:

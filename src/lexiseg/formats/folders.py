@@ -5,59 +5,67 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
 from lexiseg.formats import parallel, registry
+from lexiseg.formats.files import is_stray
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, UnreadableError
 from lexiseg.formats.roles import TRANSLATION
 
-# What lies beside transcriptions: media, documents, code, and the settings and backups of tools.
-_STRAY = re.compile(
-    r"(readme|licen[cs]e|copying|changelog|citation|thumbs)(\..*)?|~\$.*|.*~|.*\.("
-    r"wav|mp[34]|flac|ogg|m4a|aiff?|mov|avi|mpe?g|jpe?g|png|gif|svg|pdf|docx?|odt|rtf|md|html?|"
-    r"zip|gz|py|r|sh|praat|ya?ml|toml|ini|log|bib|xs[ld]|dtd|css|js|srt|vtt|"
-    r"pfsx?|etf|typ|lng|prj|bak|old|tmp|eaf\.\d+|lift-ranges)"
-)
+_ABOUT = re.compile(r"(?i)metadata|notes?|todo|info|speakers|participants|sessions")
+
+
+@dataclass
+class _Found:
+    formats: dict[Path, str | None] = field(default_factory=dict)  # the files to read
+    passed: list[Path] = field(default_factory=list)
+    doubtful: list[Path] = field(default_factory=list)  # passed over, but perhaps not notes
 
 
 def read_documents(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Document], list[str]]:
     """The documents, and notes on the files that were passed over."""
-    files: dict[str, tuple[Path, str | None]] = {}
-    passed: list[Path] = []
+    found = _Found()
     for path in paths:
         if path.is_dir():
-            found = _choose_files(path, options, passed)
+            _search(path, options, found)
         else:
-            found = {path: _format_of(path, options)}
-        files |= {os.path.realpath(file): (file, format) for file, format in found.items()}
-    if not files:
+            found.formats[path] = _format_of(path, options)
+    if not found.formats:
         raise LexisegError(f"{', '.join(map(str, paths)) or 'the input'} has no file to read")
-
-    documents = []
-    for file, format in files.values():
-        try:
-            documents.append(registry.read_document(file, format, options))
-        except UnreadableError as error:
-            if len(files) == 1:
-                raise
-            documents.append(Document(file, "", problems=[f"{error}; the file is left out"]))
-    if not any(document.format for document in documents):
-        raise LexisegError(documents[0].problems[0].removesuffix("; the file is left out"))
-    # CLDF's metadata and its table, both given, are one document.
-    documents = list({document.path: document for document in documents}.values())
+    documents = _read_all(found.formats, options)
     bare = [document for document in documents if document.is_bare]
-    if bare and options.translation:
-        parallel.add_translations(bare, Path(options.translation), options.encoding)
-    if bare and options.text and len(bare) == len(documents):
+    if options.text and len(bare) == len(documents):
         raise LexisegError(
             f"--text chooses a column or tier, but {bare[0].path} is read as {bare[0].format}; "
             "if it is not, give --format"
         )
+    if bare and options.translation:
+        parallel.add_translations(bare, Path(options.translation).expanduser(), options.encoding)
     used = {document.path for document in documents}
-    return documents, _describe([file for file in passed if file not in used])
+    doubt = "plain text beside other formats is left out, unless it is named as an input"
+    documents += [
+        Document(f, "", problems=[f"{f}: {doubt}"]) for f in found.doubtful if f not in used
+    ]
+    return documents, _describe([file for file in found.passed if file not in used])
+
+
+def _read_all(formats: dict[Path, str | None], options: ReadOptions) -> list[Document]:
+    """A file that cannot be read becomes a document with nothing but that problem."""
+    documents, errors = {}, []
+    for file, format in formats.items():
+        try:
+            document = registry.read_document(file, format, options)
+        except UnreadableError as error:
+            errors.append(error)
+            document = Document(file, "", problems=[f"{error}; the file is left out"])
+        documents[os.path.realpath(document.path or file)] = document  # once, by whatever name
+    if len(errors) == len(formats):
+        raise errors[0]
+    return list(documents.values())
 
 
 def _format_of(path: Path, options: ReadOptions) -> str | None:
@@ -70,56 +78,64 @@ def _format_of(path: Path, options: ReadOptions) -> str | None:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """Its files in natural order (2 before 10), but for hidden ones and earlier runs."""
+    """Its files in natural order (2 before 10), but for hidden ones and the runs in it."""
 
     def natural(name: str) -> list[str | int]:
         return [int(p) if n % 2 else p for n, p in enumerate(re.split(r"([0-9]+)", name))]
 
     for parent, folders, names in os.walk(folder):
-        if "segmented.txt" in names and "config.yaml" in names and Path(parent) != folder:
+        if "segmented.txt" in names and "config.yaml" in names:
             folders.clear()
-            continue
+            names = ["segmented.txt"] if Path(parent) == folder else []
         folders[:] = sorted((f for f in folders if not f.startswith((".", "__"))), key=natural)
         yield from (Path(parent, name) for name in sorted(names, key=natural) if name[0] != ".")
 
 
-def _choose_files(folder: Path, options: ReadOptions, passed: list[Path]) -> dict[Path, str | None]:
-    """The transcriptions in a folder, with their formats. Other files are added to `passed`."""
-    partners = [
-        Path(given).resolve() for given in (options.translation, options.reference) if given
-    ]
-    partners = [path for path in partners if path.exists() and path != folder.resolve()]
+def _search(folder: Path, options: ReadOptions, found: _Found) -> None:
+    """Tell the transcriptions in a folder from all that lies beside them."""
+    given = filter(None, (options.translation, options.reference))
+    partners = {Path(path).expanduser().resolve() for path in given} - {folder.resolve()}
+    partners = set(filter(os.path.exists, partners))
     files = [f for f in _walk(folder) if not any(f.resolve().is_relative_to(p) for p in partners)]
-    formats = {
-        file: format
-        for file in files
-        if not _STRAY.fullmatch(file.name.lower()) and file.is_file()
-        if (format := _identify(file, options)) in registry.FORMATS
-    }
-    if options.format and (wanted := registry.named_format(options.format)):
-        own = {file: format for file, format in formats.items() if format == wanted}
-        formats = own or dict.fromkeys(formats, wanted)
-
+    formats = _identify_all(files, options)
     datasets = {file.parent for file, format in formats.items() if format == "cldf"}
     chosen = [f for f in formats if formats[f] == "cldf" or not datasets.intersection(f.parents)]
-    # Plain text beside anything else is notes; and words beside phones are the reference.
-    chosen = [f for f in chosen if formats[f] != "text"] or chosen
-    chosen = [f for f in chosen if f.suffix.lower() != ".wrd"] or chosen
-    if all(formats[file] == "text" for file in chosen):
-        _refuse_translations(chosen)
-        chosen = [file for file in chosen if file.suffix.lower() == ".txt"] or chosen
+
+    def prefer(wanted: Callable[[Path], bool]) -> None:
+        nonlocal chosen
+        chosen = list(filter(wanted, chosen)) or chosen
+
+    prefer(lambda file: not _ABOUT.fullmatch(file.stem))
+    prefer(lambda file: file.suffix.lower() != ".wrd")  # beside phones, words are the reference
+    plain = [file for file in chosen if formats[file] == "text"]
+    if len(plain) == len(chosen):
+        _refuse_translations(plain)
+    prefer(lambda file: formats[file] != "text")
+    prefer(lambda file: file.suffix.lower() == ".txt" or formats[file] != "text")
     order = list(registry.FORMATS)
     first = {f.with_suffix(""): f for f in sorted(chosen, key=lambda f: -order.index(formats[f]))}
-    kept = {file: formats[file] for file in chosen if first[file.with_suffix("")] == file}
-    passed += [file for file in files if file not in kept]
-    return dict(kept)
+    prefer(lambda file: first[file.with_suffix("")] == file)
+
+    found.formats |= {file: formats[file] for file in chosen}
+    found.passed += [file for file in files if file not in found.formats]
+    found.doubtful += [f for f in plain if f.suffix == ".txt" and f.with_suffix("") not in first]
 
 
-def _identify(file: Path, options: ReadOptions) -> str | None:
-    try:
-        return registry.identify(file, options.encoding)
-    except UnreadableError:
-        return "table"  # no permission: reading it will say so, among the problems
+def _identify_all(files: list[Path], options: ReadOptions) -> dict[Path, str]:
+    """The files that are in some format. `--format` picks its own, or else overrules them all."""
+    formats = {}
+    for file in files:
+        try:
+            readable = not is_stray(file) and file.is_file()
+            format = registry.identify(file, options.encoding) if readable else None
+        except UnreadableError:
+            format = "table"  # no permission: reading it will say so, among the problems
+        if format in registry.FORMATS:
+            formats[file] = format
+    if not options.format:
+        return formats
+    wanted = registry.named_format(options.format)
+    return dict.fromkeys([file for file in formats if formats[file] == wanted] or formats, wanted)
 
 
 def _refuse_translations(files: list[Path]) -> None:

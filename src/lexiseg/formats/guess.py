@@ -33,8 +33,8 @@ def guess_conventions(texts: Sequence[str], options: ReadOptions) -> Conventions
     initial = Counter(text[:1] for text in sample)
 
     def trails(signs: str) -> bool:
-        """A sign that begins utterances cannot belong to the phone before it."""
-        return sum(initial[sign] for sign in signs) <= 0.005 * sum(counts[sign] for sign in signs)
+        """A sign that often begins utterances cannot belong to the phone before it."""
+        return sum(initial[sign] for sign in signs) <= 0.03 * sum(counts[sign] for sign in signs)
 
     groups = [sign for sign in ":·\\" if symbols or sign in letters]
     groups.append("ʼ" if symbols else chars.APOSTROPHES)
@@ -60,7 +60,9 @@ def _are_symbols(sample: list[str], counts: Counter[str]) -> bool:
     upper = sum(n for char, n in counts.items() if char.isupper())
     if not lower:  # such as ARPAbet, unless it has sentences
         return upper > 0 and not any(counts[sign] for sign in ".,!?")
-    if sum(text[:1].isupper() for text in sample) >= 0.8 * len(sample) and upper < 0.2 * lower:
+    capitalised = sum(text[:1].isupper() for text in sample) >= 0.8 * len(sample)
+    closed = sum(text.endswith((".", "!", "?")) for text in sample) > 0.5 * len(sample)
+    if (capitalised or closed) and upper < 0.2 * lower:
         return False
     shapes = {ord(c): "a" if c.islower() else "A" if c.isupper() else c for c in counts}
     inner = len(re.findall("a[A@{&]", "\n".join(sample).translate(shapes)))

@@ -60,9 +60,8 @@ def read(path: Path, options: ReadOptions) -> Document:
     recordings = _read_spans(document, path, options)
     spoken = _without_silences(recordings, options)
     sample = [span for spans in list(spoken.values())[:20] for span in spans[:1000]]
-    level = timeline.level(sample, named_words=path.suffix.lower() in (".wrd", ".words"))
-    if options.spaces == "phones" or path.suffix.lower() == ".phn":
-        level = "utterances" if any(" " in span.label for span in sample) else "phones"
+    kind = "phones" if options.spaces == "phones" else path.suffix.replace(".txt", "")
+    level = timeline.level(sample, kind)  # .phn and .wrd say what they hold, as tier names do
     document.spaces = None if level == "utterances" else level
     words = _reference(document, path, list(spoken), options) if level == "phones" else {}
     for name, spans in spoken.items():

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
-from lexiseg.formats.files import read_lines, read_text
+from lexiseg.formats.files import is_stray, read_lines, read_text
 from lexiseg.formats.records import Document, one_line
 
 
@@ -20,9 +20,10 @@ def stem(path: Path) -> str:
 def _files_by_stem(folder: Path, changed: int) -> dict[str, list[Path]]:
     """`changed` only keeps the cache fresh."""
     named: dict[str, list[Path]] = {}
-    for path in filter(Path.is_file, sorted(folder.rglob("[!.]*"))):
-        for name in {path.stem, stem(path)}:
-            named.setdefault(name, []).append(path)
+    for path in sorted(folder.rglob("[!.]*")):
+        if path.is_file() and not is_stray(path):
+            for name in {path.stem, stem(path)}:
+                named.setdefault(name, []).append(path)
     return named
 
 

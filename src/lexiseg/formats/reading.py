@@ -18,7 +18,6 @@ from lexiseg.formats.folders import read_documents
 from lexiseg.formats.joined import Seen
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, Record
-from lexiseg.formats.word_lists import read_entries
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 _DEFAULTS = ReadOptions()
@@ -53,6 +52,8 @@ def read_word_list(
     path: str | PathLike[str], conventions: Mapping[str, Any]
 ) -> list[tuple[str, ...]]:
     """Distinct words, each as its phones."""
+    from lexiseg.formats.word_lists import read_entries  # it loads lxml
+
     words = words_from_strings(read_entries(Path(path).expanduser(), None), conventions)
     if not words:
         raise LexisegError(f"{path} has no words in it")

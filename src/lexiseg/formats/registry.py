@@ -36,6 +36,7 @@ _XML_ROOTS = {
     "WORDLIST": "pangloss",
     "lift": "lift",
 }
+_ROOT = re.compile(r"(?:\s|<!--.*?-->|<[?!][^>]*>|\]>)*+<([^\s>/]+)", re.DOTALL)
 _NOT_TEXT = re.compile(r"%PDF|\{\\rtf|PK\x03\x04|RIFF.{,4}WAVE|.PNG|\x1f.\x08|[^\0]*\0", re.DOTALL)
 
 
@@ -43,7 +44,7 @@ def read_document(path: Path, format: str | None, options: ReadOptions) -> Docum
     if format is None:
         raise UnreadableError(
             f"{path} is a binary file, or in no format that lexiseg reads ({', '.join(FORMATS)}); "
-            "unpack an archive, and save a document as UTF-8 text"
+            "unpack an archive, save a document as UTF-8 text, or give --encoding"
         )
     if format == "lift":
         raise UnreadableError(f"{path} is a lexicon, not a text: give it as --word-list")
@@ -62,31 +63,23 @@ def identify(path: Path, encoding: str | None) -> str | None:
     """A key of `FORMATS`, "lift", or None for a file that is none of these."""
     suffix = path.suffix.lower()
     data = read_bytes(path, _HEAD)
-    name = encoding_of(data, encoding)
-    head = data.decode(name, "replace")
+    head = data.decode(encoding_of(data, encoding), "replace").lstrip()
     named = next((format for format, own in FORMATS.items() if suffix in own), None)
-    if named and suffix not in (".csv", ".tsv"):
+    if named and suffix not in (".csv", ".tsv"):  # those may hold timed labels
         return named
     if _NOT_TEXT.match(head):
-        return named if data.startswith(b"PK") or b"\0" in data else None  # a table says why not
-    head = head.lstrip()
-    root = head[:1] == "<" and re.search(
-        r"<([^?!\s>/]+)[\s>/]", re.sub(r"(?s)<!--.*?-->", "", head)
-    )
-    if root and root[1] in _XML_ROOTS:
+        return None
+    if (root := _ROOT.match(head)) and root[1] in _XML_ROOTS:
         return _XML_ROOTS[root[1]]
-    if suffix == ".lift":
-        return "lift"
-    if suffix in (".xml", ".html", ".htm") or re.match(r"(?i)<\?xml|<!doctype|<html", head):
+    if suffix == ".xml" or re.match(r"(?i)<\?xml|<!doctype|<html", head):
         return None
     if suffix == ".json":
         return "cldf" if "metadata" in path.name or "cldf.clld.org" in head else None
     if "ooTextFile" in head[:40] or "TextGrid text file" in head[:50]:
         return "textgrid"
-    lines = re.split(r"\r\n?|\n", head, maxsplit=60)[
-        : -1 if "\n" in head.strip() and len(data) == _HEAD else None
-    ]
-    return _identify_lines([line for line in lines[:60] if line.strip()], named)
+    lines = [line for line in re.split(r"[\r\n]+", head, maxsplit=60) if line.strip()]
+    whole = lines[:-1] if len(lines) > 60 or len(data) == _HEAD else lines
+    return _identify_lines(whole or lines, named)
 
 
 def _identify_lines(lines: list[str], named: str | None) -> str:

@@ -90,7 +90,7 @@ TRANSLATION = Role(
     (
         f"(free )?({_TRANSLATING})( text| libre)?|ft|free|l|xe",
         f"(ft|tr|tl|trans) ?({_CODES}|e)",
-        f"ft ?[a-z]{{1,3}}|f[egnr]|tl|tf|trad|x[nr]|{_LANGUAGES}",
+        f"ft ?[a-z]{{1,3}}|f[egnr]?|tl|tf|trad|x[nr]|{_LANGUAGES}",
         f"{_CODES}|trans|tr|meaning|target|tgt",
     ),
     (f"{_TRANSLATING}|ft|phrase gls|free", f"{_LANGUAGES}|phrase lit"),
@@ -156,13 +156,11 @@ def choose_text(
     document: Document, kind: str, counts: Mapping[str, int], options: ReadOptions
 ) -> str:
     """The one `kind` (column, marker) to read. `counts` has each one's non-empty values."""
-    filled = [name for name, count in counts.items() if count]
     chosen = requested(TEXT, counts, options)
     if chosen is None:
-        others = [name for name in filled if not (ID.fits(name) or SPEAKER.fits(name))]
-        untaken = [name for name in others if not TRANSLATION.fits(name)]
-        chosen = best(TEXT, filled) or best(WORDS, filled) or (untaken if len(untaken) == 1 else [])
-    if len(chosen) != 1:
+        rest = [name for name, count in counts.items() if count and could_be_text(name)]
+        chosen = best(TEXT, counts) or best(WORDS, counts) or (rest if len(rest) == 1 else [])
+    if len(chosen) != 1 or not counts[chosen[0]]:
         raise cannot_choose(document, TEXT, kind, counts, options)
     document.chose(f"text from {kind}", chosen[0])
     return chosen[0]
@@ -210,6 +208,10 @@ def cannot_choose(
 def listed(counts: Mapping[str, int]) -> str:
     shown = [f"{name[:40]!r} ({count:,})" for name, count in list(counts.items())[:40]]
     return ", ".join(shown) + ", …" * (len(counts) > len(shown))
+
+
+def could_be_text(name: str) -> bool:
+    return not (is_aside(name) or any(role.fits(name) for role in (TRANSLATION, ID, SPEAKER)))
 
 
 def is_aside(name: str) -> bool:

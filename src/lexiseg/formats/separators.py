@@ -28,7 +28,7 @@ def guess_separators(sample: list[str], options: ReadOptions) -> Conventions:
         between_phones = _phone_separator(chunks)
     if spaces is None:
         spaced = any(len(line.split(None, 1)) > 1 for line in sample)
-        open_question = spaced and not between_phones and not options.digraphs
+        open_question = spaced and not between_phones
         spaces = "phones" if open_question and _are_phones(chunks, between_words) else "words"
     if spaces == "phones" and not between_words:
         between_words = _word_separator(text)
@@ -111,7 +111,7 @@ def _are_phones(chunks: Counter[str], word_separator: str) -> bool:
     if len(chunks) > 200 or any(chunk[-1] in ".,?!" for chunk in chunks):
         return False
     longest = max(len(_bases(chunk)) for chunk in chunks)
-    if (longest <= 3 and share >= 0.5) or (longest <= 2 and chunks.total() >= 20):
+    if share >= (0.5 if longest <= 3 else 0.75) or (longest <= 2 and chunks.total() >= 20):
         examples = " ".join(chunk for chunk, _ in chunks.most_common(6))
         raise LexisegError(
             f"cannot tell whether the spaces separate words or phones ({examples} …): "

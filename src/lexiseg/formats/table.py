@@ -8,7 +8,7 @@ from lexiseg.errors import LexisegError
 from lexiseg.formats import roles
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, Record, UnreadableError, one_line, seconds
-from lexiseg.formats.roles import ID, SPEAKER, TEXT, TRANSLATION, UNRANKED, Role
+from lexiseg.formats.roles import ID, SPEAKER, TEXT, TRANSLATION, Role
 from lexiseg.formats.rows import HEAD, Row, names_in, read_sheets
 
 _UNDERLYING = Role("underlying", ("underlying( forms?)?",))
@@ -54,10 +54,9 @@ def read_rows(document: Document, rows: list[Row], options: ReadOptions) -> None
 
     ids, speakers, starts, ends, underlying = map(take, (ID, SPEAKER, _START, _END, _UNDERLYING))
     counts = {name: counts[name] for name in columns}
-    # A gloss is the last resort: beside a translation it goes word by word.
-    ranks = {name: min(TRANSLATION.rank(name), _GLOSS.rank(name) + 100) for name in columns}
-    if sum(rank < 100 and counts[name] > 0 for name, rank in ranks.items()):
-        ranks = {name: rank if rank < 100 else UNRANKED for name, rank in ranks.items()}
+    ranks = {name: TRANSLATION.rank(name) for name in columns}
+    if not roles.fullest(ranks, counts):  # beside a translation, a gloss would go word by word
+        ranks = {name: _GLOSS.rank(name) for name in columns}
     chosen = roles.choose_translation(document, "column", counts, options, ranks)
     translations = columns[chosen] if chosen else [""] * len(body)
 
@@ -83,7 +82,7 @@ def _split_header(
         cells = [cell for cell in head[index].cells if 0 < len(cell) < 40]
         names = names_in(head[index]) + sum(bool(roles.matching(name, cells)) for name in wanted)
         if index <= first_full and not names:
-            names = any(min(TEXT.rank(c), TRANSLATION.rank(c)) < UNRANKED for c in cells)
+            names = any(TEXT.fits(c) or TRANSLATION.fits(c) for c in cells if c.count(" ") < 3)
         # Far down, one word that could be a name is more likely a word of the language.
         plausible = index <= first_full or names > 1 or wanted
         return (names, filled[index]) if plausible else (0, 0)

@@ -11,7 +11,7 @@ from lexiseg.formats import roles, timeline
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.praat import Tier, parse_textgrid
 from lexiseg.formats.records import Document, Record, Span, one_line
-from lexiseg.formats.roles import EXPORTED, EXPORTED_WORDS, PHONES, TEXT, TRANSLATION, WORDS
+from lexiseg.formats.roles import EXPORTED, EXPORTED_WORDS, PHONES, TEXT, WORDS
 
 
 @dataclass
@@ -79,7 +79,7 @@ def _choose_text(document: Document, tiers: dict[str, _Spoken], options: ReadOpt
         for one, other in combinations([tiers[name] for name in chosen], 2):
             if one.speaker == other.speaker and timeline.coincide(one.spans, other.spans):
                 chosen = []
-        rest = [name for name in tiers if not (TRANSLATION.fits(name) or roles.is_aside(name))]
+        rest = [name for name in tiers if roles.could_be_text(name)]
         chosen = chosen or (rest if len(rest) == 1 else [])
     if not chosen:
         raise roles.cannot_choose(document, TEXT, "tier", _counts(tiers), options)
@@ -90,20 +90,12 @@ def _counts(tiers: dict[str, _Spoken]) -> dict[str, int]:
     return {name: len(tier.spans) for name, tier in tiers.items()}
 
 
-def _level(text: _Spoken) -> str:
-    name = text.tier.name
-    level = timeline.level(text.spans, named_words=WORDS.fits(name))
-    if level == "words" and not WORDS.fits(name):  # short labels, so the name decides
-        return "phones" if PHONES.fits(name) else "utterances" if TEXT.fits(name) else level
-    return level
-
-
 def _utterances(
     document: Document, text: _Spoken, others: dict[str, _Spoken], options: ReadOptions
 ) -> list[Record]:
     translation = roles.choose_translation(document, "tier", _counts(others), options)
     translations = others[translation].spans if translation else []
-    level = _level(text)
+    level = timeline.level(text.spans, text.tier.name)
     if level == "utterances":
         parts = [slice(index, index + 1) for index in range(len(text.spans))]
     else:

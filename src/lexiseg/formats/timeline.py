@@ -12,10 +12,11 @@ import numpy as np
 
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Record, Span, Timing
+from lexiseg.formats.roles import PHONES, TEXT, WORDS
 from lexiseg.formats.separators import phone_share
 
 PAUSE = 0.15  # seconds of silence that end an utterance
-_SILENCE = re.compile(r"(?i)|!?(sil|silence|sp|spn|nsn)|h?#|_|<p:?>")
+_SILENCE = re.compile(r"(?i)|!?(sil|silence|sp|spn|nsn)|h?#|[_|]|<p:?>")
 _NOISE = re.compile(r"[<{\[][A-Za-z_-]{2,}[>}\]]")  # {NS}, <unk>, [noise]
 _AMONG_PHONES = re.compile("pau|epi")  # elsewhere they may be words
 _AMONG_CAPITALS = re.compile("ns|br|lg|cg|ls")  # FAVE's noises, beside ARPAbet
@@ -39,20 +40,21 @@ def silences(labels: Sequence[str], options: ReadOptions) -> set[str]:
     return silent
 
 
-def level(spans: Sequence[Span], named_words: bool) -> str:
-    """Whether spoken `spans` are "phones", "words" or "utterances"."""
+def level(spans: Sequence[Span], name: str) -> str:
+    """Whether the spoken `spans` of the tier `name` are "phones", "words" or "utterances"."""
     count = len(spans)
     if 10 * sum(" " in span.label for span in spans) > count:
         return "utterances"
-    if named_words:
+    if WORDS.fits(name):
         return "words"
     duration = sum(span.end - span.start for span in spans)
     size = sum(len(span.label) for span in spans)
-    if phone_share(Counter(span.label for span in spans)) >= 0.8:
+    quick = duration < 0.15 * count and size < 4 * count
+    if quick or phone_share(Counter(span.label for span in spans)) >= 0.8:
         return "phones"
-    if duration < 0.15 * count and size < 4 * count:
-        return "phones"
-    return "words" if duration < 0.7 * count and size < 9 * count else "utterances"
+    if duration >= 0.7 * count or size >= 9 * count:
+        return "utterances"
+    return "phones" if PHONES.fits(name) else "utterances" if TEXT.fits(name) else "words"
 
 
 class Timeline:

@@ -10,6 +10,7 @@ from lexiseg.formats.records import Document, UnreadableError
 from lexiseg.formats.registry import identify
 from lexiseg.formats.rows import HEAD, read_sheets
 from lexiseg.formats.toolbox import read_fields
+from lexiseg.formats.xml import Element, parse_as, text_of
 
 _HEADWORD = roles.Role("word", ("form|words?|headword|lexeme( form)?|lemma|entry|mot|palabra",))
 _BOUND = ("fix", "bound root", "bound stem")  # how LIFT's types of bound morphs end
@@ -31,9 +32,7 @@ def read_entries(path: Path, encoding: str | None) -> list[str]:
 
 
 def _from_lift(path: Path) -> list[str]:
-    from lexiseg.formats.xml import parse_as, text_of
-
-    entries = []
+    entries: list[str] = []
     for entry in parse_as(path, "a LIFT lexicon", "lift").iterchildren("{*}entry"):
         if entry.get("dateDeleted") or _is_bound(entry):
             continue
@@ -45,8 +44,8 @@ def _from_lift(path: Path) -> list[str]:
     return entries
 
 
-def _is_bound(element: object) -> bool:
-    traits = element.iterfind("{*}trait[@name='morph-type']")  # type: ignore[attr-defined]
+def _is_bound(element: Element) -> bool:
+    traits = element.iterfind("{*}trait[@name='morph-type']")
     return any(trait.get("value", "").endswith(_BOUND) for trait in traits)
 
 
@@ -54,9 +53,8 @@ def _from_table(path: Path, encoding: str | None) -> list[str]:
     """The first sheet's column of headwords, or its first column."""
     rows = next(iter(read_sheets(path, encoding).values()), [])
     for index, row in enumerate(rows[:HEAD]):
-        if names := roles.best(_HEADWORD, row.cells) or roles.best(roles.TEXT, row.cells) * (
-            not index
-        ):
+        names = roles.best(_HEADWORD, row.cells) or list(filter(roles.TEXT.is_name, row.cells))
+        if names and (index == 0 or len(list(filter(None, row.cells))) > 1):
             column = row.cells.index(names[0])
             return [row.cells[column] for row in rows[index + 1 :] if column < len(row.cells)]
     return [row.cells[0] for row in rows]
