@@ -14,7 +14,7 @@ from lexiseg.segmenters.bayes.restaurants import CUSTOMERS, Restaurants, empty_r
 from lexiseg.segmenters.bayes.sweep import Chain, new_scratch, seat_all, sweep
 from lexiseg.segmenters.lattice.index import NONE, Lattice
 
-_STEPS = (0.3, 0.1, 0.03)  # of the hyperparameters' random walks
+_STEPS = (1.5, 0.3, 0.05)  # of the hyperparameters' random walks
 PRIOR_MEAN = 1e4  # a concentration's prior is exponential, and so nearly flat
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import Corpus
+from lexiseg.errors import LexisegError
 from lexiseg.segmentation import Arrays, Job, Segmentation, Segmenter
 from lexiseg.segmenters.known import with_words
 from lexiseg.segmenters.lattice.description import description_length
@@ -20,7 +21,7 @@ from lexiseg.segmenters.maxent.candidates import Candidates
 from lexiseg.segmenters.maxent.constraints import FAMILIES, Constraints
 from lexiseg.segmenters.maxent.decoding import decode
 from lexiseg.segmenters.maxent.objective import Objective, Problem
-from lexiseg.segmenters.maxent.processes import find_phone, read_list, read_processes
+from lexiseg.segmenters.maxent.processes import find_phone, read_list, read_processes, spelt_as_in
 from lexiseg.segmenters.maxent.start import D_GRID, Start, em_start, shortest_start
 from lexiseg.segmenters.maxent.training import SIGNS, Fit, Trainer
 from lexiseg.segmenters.maxent.vowels import find_vowels
@@ -58,6 +59,9 @@ class MaxEnt(Segmenter):
 
     def fit(self, corpus: Corpus, job: Job) -> Segmentation:
         is_vowel = self._find_vowels(corpus.inventory)
+        if self.vowels and not is_vowel.any():
+            symbols = " ".join(corpus.inventory)
+            raise LexisegError(f"The text has none of these vowels. Its phones are: {symbols}")
         # A listed word is heard just often enough to earn an entry.
         heard = with_words(corpus, corpus.word_list * (int(self.trainer.l1) + 2))
         candidates = self._candidates(heard, is_vowel, corpus.inventory)
@@ -125,7 +129,7 @@ class MaxEnt(Segmenter):
     def _candidates(
         self, corpus: Corpus, is_vowel: NDArray[np.bool_], trained_on: tuple[str, ...]
     ) -> Candidates:
-        processes = [process.spelt_as_in(trained_on) for process in self.processes]
+        processes = spelt_as_in(self.processes, trained_on)
         lattice = Lattice.build(corpus, self.max_length)
         return Candidates(lattice, is_vowel, processes, "context" in self.features, self.all_pairs)
 

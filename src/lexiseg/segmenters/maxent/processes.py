@@ -30,10 +30,6 @@ class Process:
         change = f"said as [{self.becomes}]" if self.becomes else "deleted"
         return f"{self.edge} /{self.phone}/ {change}"
 
-    def spelt_as_in(self, inventory: Sequence[str]) -> Process:
-        becomes = self.becomes and find_phone(self.becomes, inventory)
-        return replace(self, phone=find_phone(self.phone, inventory), becomes=becomes)
-
     def undo(self, surface: tuple[str, ...]) -> tuple[str, ...]:
         """The underlying form that this process turns into `surface`."""
         changed = len(self.becomes) > 0
@@ -51,10 +47,20 @@ def read_processes(delete: Any, declared: Any) -> tuple[Process, ...]:
     """The processes of the settings `delete` and `processes`."""
     if not isinstance(declared, list | tuple):
         raise LexisegError("'processes' must be a list, such as [{phone: t, edge: final}].")
-    processes = [*map(Process, read_list(delete)), *map(_read_process, declared)]
-    if len({(each.phone, each.becomes, each.edge) for each in processes}) < len(processes):
+    return (*map(Process, read_list(delete)), *map(_read_process, declared))
+
+
+def spelt_as_in(processes: Sequence[Process], inventory: Sequence[str]) -> list[Process]:
+    def spelt(symbol: str) -> str:
+        if symbol and not find_phone(symbol, inventory):
+            phones = " ".join(inventory)
+            raise LexisegError(f"The text has no phone '{symbol}'. Its phones are: {phones}")
+        return find_phone(symbol, inventory)
+
+    found = [replace(p, phone=spelt(p.phone), becomes=spelt(p.becomes)) for p in processes]
+    if len({process.description for process in found}) < len(found):
         raise LexisegError("A process is declared twice. Give all its contexts in one entry.")
-    return tuple(processes)
+    return found
 
 
 def read_list(value: Any) -> tuple[str, ...]:
@@ -66,18 +72,15 @@ def read_list(value: Any) -> tuple[str, ...]:
 
 
 def find_phone(symbol: str, inventory: Sequence[str]) -> str:
-    """The inventory's own spelling of `symbol`. Case counts only where the inventory needs it."""
+    """The inventory's spelling of `symbol`, or "". Case counts only where both cases occur."""
     phones = {unicodedata.normalize("NFC", phone): phone for phone in inventory}
     symbol = unicodedata.normalize("NFC", symbol)
-    for spelling in (symbol, symbol.lower(), symbol.upper()):
-        if spelling in phones:
-            return phones[spelling]
-    raise LexisegError(f"The text has no phone '{symbol}'. Its phones are: {' '.join(inventory)}")
+    return phones.get(symbol) or phones.get(symbol.lower()) or phones.get(symbol.upper(), "")
 
 
 def _read_process(entry: Any) -> Process:
     keys = [field.name for field in fields(Process)]
-    if not isinstance(entry, Mapping) or "phone" not in entry:
+    if not isinstance(entry, Mapping) or entry.get("phone") in (None, ""):
         raise LexisegError(f"A process needs a phone, as in {{phone: t}}, but one is '{entry}'.")
     for key in entry:
         if key not in keys:
