@@ -110,7 +110,7 @@ def test_underlying_forms(load):
 
 def test_a_workbook_with_a_title_and_a_sheet_of_notes(tmp_path):
     book = openpyxl.Workbook()
-    book.active.append(["About this file", "May"])
+    book.active.append(["Typed in May"])
     sheet = book.create_sheet("Stories")
     for row in (["Field notes"], [], [None, "ID", "Transcription", "Translation"]):
         sheet.append(row)

@@ -69,10 +69,15 @@ def assemble(
     corpus = Corpus(phones.inventory, phones.ids, offsets, hints, translations, known)
     dataset = Dataset(name, corpus, utterances, reference, phones.spans, times, silences)
     reading = account(dataset, documents, conventions, phones.dropped, notes)
-    chosen = {key: value for key in ("text", "translation") if (value := getattr(options, key))}
-    if any(document.is_bare for document in documents):
-        chosen = {}  # a parallel file's name says nothing about other text
-    return replace(dataset, reading=replace(reading, conventions=conventions.to_plain() | chosen))
+    stored = conventions.to_plain() | _to_remember(documents, options)
+    return replace(dataset, reading=replace(reading, conventions=stored))
+
+
+def _to_remember(documents: Sequence[Document], options: ReadOptions) -> dict[str, str]:
+    """The tiers, to prefer them in more text; and the encoding, to read these files again."""
+    bare = any(document.is_bare for document in documents)  # their --translation is a file
+    names = ("encoding",) if bare else ("encoding", "text", "translation")
+    return {name: value for name in names if (value := getattr(options, name))}
 
 
 def _is_utterance(document: Document, record: Record) -> bool:

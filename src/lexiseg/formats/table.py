@@ -18,17 +18,26 @@ _GLOSS = Role("translation", ("gloss|glose|glosa",))
 
 
 def read(path: Path, options: ReadOptions) -> Document:
-    document = Document(path, "table")
+    """Of a workbook, the sheets whose text column has the most conventional name."""
     sheets = {name: rows for name, rows in read_sheets(path, options.encoding).items() if rows}
-    failures = []
+    parts, failures = {name: Document(path, "table") for name in sheets}, []
     for name, rows in sheets.items():
         try:
-            read_rows(document, rows, options)
+            read_rows(parts[name], rows, options)
         except UnreadableError as error:
             failures.append(error)
-            document.notes.append(f"passed over the sheet {name!r}, which has no such columns")
-    if failures and len(failures) == len(sheets):
+    ranks = {name: TEXT.rank(part.choices[0][1]) for name, part in parts.items() if part.records}
+    if failures and not ranks:
         raise failures[0]
+    document = Document(path, "table")
+    for name, part in parts.items():
+        if ranks and ranks.get(name) != min(ranks.values()):
+            document.notes.append(f"passed over the sheet {name!r}")
+            continue
+        document.records += part.records
+        document.choices += part.choices
+        document.notes += part.notes
+        document.problems += part.problems
     return document
 
 
