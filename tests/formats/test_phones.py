@@ -208,3 +208,18 @@ def test_limits_are_named():
         cut("ab" * 500_001)
     with pytest.raises(LexisegError, match="limit of 10,000"):
         cut(" ".join(f"u{n}" for n in range(10_001)), spaces="phones")
+
+
+def test_wide_spaces_between_words_of_spaced_phones():
+    assert words(cut("DH AH0  K AE1 T", "AH0   D AO1 G")) == ["DHAH0", "KAE1T", "AH0", "DAO1G"]
+
+
+def test_punctuation_is_dropped_from_text_without_spaces_too():
+    texts = ["Kema ko: salu, weni.", "Tongo ko: kema, salu.", "Weni ko: tongo."]
+    unspaced = [text.replace(" ", "") for text in texts]
+    assert seen_by_model(cut(*unspaced)) == seen_by_model(cut(*texts))
+
+
+def test_a_word_across_a_quotation_mark_reads_back_the_same():
+    dataset = cut("Abui ‘tool’ upa.")
+    assert spelled_words(dataset, dataset.corpus.hints == BOUNDARY) == ["Abuitoolupa"]

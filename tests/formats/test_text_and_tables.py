@@ -154,3 +154,15 @@ def test_a_folder_of_parallel_files(save):
 def test_an_empty_transcription_column_is_not_replaced_by_another(load):
     with pytest.raises(LexisegError, match=r"'transcription' \(0\)"):
         load("a.csv", "transcription,village\n,Boundji\n")
+
+
+@pytest.mark.parametrize("ids", [("utt001", "utt002"), ("ana_1", "ana_2"), ("1.", "2.")])
+def test_lines_that_begin_with_ids(load, save, ids):
+    parallel = save("text", f"{ids[1]} two\n{ids[0]} one\n")
+    dataset = load("a.txt", f"{ids[0]} k e m a\n{ids[1]} s a\n", translation=parallel)
+    assert pairs(dataset) == [("k e m a", "one"), ("s a", "two")]
+    assert dataset.utterances[1].id == ids[1]
+
+
+def test_tone_digits_are_no_ids(load):
+    assert texts(load("a.txt", "ma214 ko55 la214\nni214 ha214\n"))[1] == "ni214 ha214"

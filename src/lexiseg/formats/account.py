@@ -82,7 +82,7 @@ def _spaces(dataset: Dataset, conventions: Conventions) -> str:
     if conventions.spaces == "pauses":
         return "Spaces are kept as boundaries"
     if conventions.spaces == "phones":
-        marked = f" and {conventions.word_separator} marks {words}" if words else ""
+        marked = f" and {conventions.word_separator!r} marks {words}" if words else ""
         return f"Spaces separate phones{marked}"
     return (
         f"{conventions.word_separator or 'Spaces'} mark {words}" if words else "No words are marked"

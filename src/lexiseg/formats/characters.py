@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
+from collections.abc import Iterable
 
 APOSTROPHES = "'’ʼ"
 TIES = "\u0361\u035c"  # t͡s
@@ -19,6 +21,12 @@ def nfc(text: str) -> str:
 
 def nfd(text: str) -> str:
     return unicodedata.normalize("NFD", text)
+
+
+def one_of(characters: Iterable[str]) -> str:
+    """A pattern for any of them. With none, it never matches."""
+    listed = "".join(map(re.escape, sorted(characters)))
+    return f"[{listed}]" if listed else r"[^\s\S]"
 
 
 def is_vowel(char: str) -> bool:

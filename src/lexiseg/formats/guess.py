@@ -74,9 +74,10 @@ def _letters(sample: list[str], counts: Counter[str]) -> str:
     """Punctuation that is too common inside words to be punctuation: a: for length, ? for ʔ."""
     text = "\n".join(sample)
     letters = sum(n for char, n in counts.items() if char.isalpha())
+    unspaced = counts[" "] <= len(sample) / 2  # then all punctuation is inside words
     found = "‘" * (counts["‘"] > 2 * counts["’"] + 1)  # never closed, so it stands for ʻ
     for sign in ":?!@·":
-        if counts[sign] >= max(3, 0.004 * letters):
+        if counts[sign] >= max(3, 0.004 * letters, 2 * unspaced * (counts["."] + counts[","])):
             after = re.findall(f"{re.escape(sign)}(.?)", text)
             found += sign * (sum(map(str.islower, after)) > 0.5 * len(after))
     return found

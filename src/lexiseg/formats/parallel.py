@@ -71,7 +71,7 @@ def _add_from_folder(document: Document, folder: Path, encoding: str | None) -> 
 def _add_lines(documents: Sequence[Document], path: Path, encoding: str | None) -> None:
     records = [record for document in documents for record in document.records]
     lines = read_lines(path, encoding)
-    if documents[0].format != "plain text" and (keyed := _by_id(lines, path, documents)):
+    if records and records[0].id != "1" and (keyed := _by_id(lines, path, documents)):
         lines = [keyed.get(record.id, "") for record in records]
     texts = [record.text for record in records]
     # Blank lines at the end of either file are no utterances, as long as the rest agree.

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from itertools import chain, count
 from typing import Any
@@ -21,6 +21,7 @@ from lexiseg.formats import characters as chars
 
 WORD_TAG, SYLLABLE_TAG = ";eword", ";esyll"  # wordseg's
 Splitter = Callable[[str], list[str]]
+# Quotations in single marks, or only the mark that closes one.
 _CLOSING = re.compile(r"(?<!\w)'[^\n]{1,300}?[.,!?…]'(?!\w)|(?<=[.,!?…])['’](?!\w)")
 _QUOTED = re.compile(rf"‘[^‘]{{1,300}}?(?:[.,!?…]’|’(?!\w)(?![^‘]*[.,!?…]’))|{_CLOSING.pattern}")
 
@@ -67,6 +68,13 @@ class Conventions:
             )
         return chars.nfc(piece)
 
+    def double_quoted(self, text: str) -> str:
+        """With double quotation marks for single ones, which would be taken for ejectives."""
+        if self.symbols or not ("'" in text or "’" in text):
+            return text
+        quoted = _CLOSING if "‘" in self.letters else _QUOTED
+        return quoted.sub(lambda found: f'"{found[0][1:-1]}"'[: len(found[0])], text)
+
     def ends_word(self, piece: str) -> bool:
         if self.word_separator:
             return piece == self.word_separator
@@ -99,9 +107,8 @@ def to_phones(
 ) -> Phones:
     """Cut `texts` into phones. The pieces that `split` returns must add up to its text."""
     alphabet = set("".join(texts))
-    if not conventions.symbols and not alphabet.isdisjoint("'’"):
-        quoted = _QUOTED if "‘" not in conventions.letters else _CLOSING
-        texts = [quoted.sub(_without_apostrophes, text) for text in texts]
+    if not alphabet.isdisjoint("'’"):
+        texts = [conventions.double_quoted(text) for text in texts]
     split = split or splitter(conventions, alphabet)
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     pieces = np.fromiter(map(numbers.__getitem__, chain.from_iterable(map(split, texts))), np.int32)
@@ -135,11 +142,6 @@ def to_phones(
     return Phones(inventory, phone_of[phones], lengths, spans, ends[1:], dropped)
 
 
-def _without_apostrophes(quotation: re.Match[str]) -> str:
-    """Single quotation marks as double ones, which cannot be taken for ejectives."""
-    return f'"{quotation[0][1:-1]}"'[-len(quotation[0]) :]
-
-
 def splitter(conventions: Conventions, alphabet: set[str]) -> Splitter:
     """A function that tiles any text written in `alphabet` with pieces."""
     given = (conventions.word_separator, conventions.phone_separator)
@@ -157,7 +159,7 @@ def splitter(conventions: Conventions, alphabet: set[str]) -> Splitter:
 
 def _phone_pattern(conventions: Conventions, alphabet: set[str]) -> str:
     def among(test: Callable[[str], bool]) -> str:
-        return _one_of(filter(test, alphabet))
+        return chars.one_of(filter(test, alphabet))
 
     def is_base(char: str) -> bool:
         return bool(conventions.symbol(char))
@@ -197,11 +199,6 @@ def _digraph(digraph: str, conventions: Conventions, alphabet: set[str], gap: st
             for char, parts in sorted(spelled.items())
             if rest.startswith(parts) or parts.startswith(rest)
         ]
-        return f"(?:{'|'.join(ways)})" if ways else _one_of(())
+        return f"(?:{'|'.join(ways)})" if ways else chars.one_of(())
 
     return pattern("".join(chars.nfd(conventions.symbol(char) or char) for char in digraph))
-
-
-def _one_of(characters: Iterable[str]) -> str:
-    listed = "".join(map(re.escape, sorted(characters)))
-    return f"[{listed}]" if listed else r"[^\s\S]"

@@ -2,14 +2,36 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from lexiseg.formats.files import read_lines
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, Record
 
+_ID = re.compile(r"\(?\d+[.):]|[A-Za-z\d][\w.-]*(\d{3}|[_-]\d)[\w.-]*", re.ASCII)
+
 
 def read(path: Path, options: ReadOptions) -> Document:
     # Blank lines stay records until the translations are in, so that nothing shifts.
     lines = enumerate(read_lines(path, options.encoding), 1)
-    return Document(path, "plain text", [Record(str(n), line.strip()) for n, line in lines])
+    document = Document(path, "plain text", [Record(str(n), line.strip()) for n, line in lines])
+    filled = [record for record in document.records if record.text]
+    if _begin_with_ids([record.text for record in filled]):
+        document.notes.append("the first word of each line is its id")
+        for record in filled:
+            record.id, record.text = (*record.text.split(None, 1), "")[:2]
+    return document
+
+
+def _begin_with_ids(lines: list[str]) -> bool:
+    """As in Kaldi's `text` (utt001 k e m a) and in numbered lists."""
+    rows = [line.split() for line in lines[:100]]
+    if len(rows) < 2 or not all(_ID.fullmatch(row[0]) for row in rows):
+        return False
+    others = [word for row in rows for word in row[1:]]
+    alike = sum(bool(_ID.fullmatch(word)) and not word.isdecimal() for word in others)
+    numbers = all(row[0].isdecimal() for row in rows)  # those may be units
+    return (
+        len({row[0] for row in rows}) > 0.9 * len(rows) and 10 * alike < len(others) and not numbers
+    )

@@ -59,7 +59,9 @@ def separators_like(earlier: Conventions, sample: list[str], options: ReadOption
 
 
 def _word_separator(text: str) -> str:
-    return next((sign for sign in "|#" if f" {sign} " in text), "")
+    lines = text.split("\n")
+    wide = 2 * sum("  " in line for line in lines) > len(lines) > 1
+    return next((sign for sign in "|#" if f" {sign} " in text), "  " * wide)
 
 
 def _bases(chunk: str) -> str:

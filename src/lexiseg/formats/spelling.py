@@ -16,12 +16,12 @@ from lexiseg.formats.phones import SYLLABLE_TAG, Conventions
 def spelled_words(dataset: Dataset, ends: NDArray[np.bool_]) -> list[str]:
     """Each word that `ends` [N] cuts out, with its capitals, its normal form and a clitic's sign.
 
-    No word holds a space, and none begins or ends with other punctuation.
+    No word holds a space or a quotation mark, and none begins or ends with other punctuation.
     """
     if dataset.spans is None:
         return dataset.corpus.forms(ends)
     conventions = Conventions.from_plain(dataset.reading.conventions)
-    tags = filter(None, (conventions.word_separator, SYLLABLE_TAG))
+    tags = filter(None, (conventions.word_separator, SYLLABLE_TAG, '"' * (not conventions.symbols)))
     gap = re.compile(rf"(?:{'|'.join(map(re.escape, tags))}|[\s\u200b])+")
     starts, stops = token_spans(ends)
     places = zip(
@@ -30,9 +30,10 @@ def spelled_words(dataset: Dataset, ends: NDArray[np.bool_]) -> list[str]:
         dataset.spans[stops - 1, 1].tolist(),
         strict=True,
     )
+    texts = [conventions.double_quoted(utterance.text) for utterance in dataset.utterances]
     words = []
     for utterance, start, stop in places:
-        text = dataset.utterances[utterance].text
+        text = texts[utterance]
         if not conventions.symbols:
             # A sign between two words goes with the second, as in ba =ka.
             start -= start > 0 and text[start - 1] in CLITIC_SIGNS

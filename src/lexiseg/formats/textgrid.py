@@ -38,7 +38,10 @@ def read(path: Path, options: ReadOptions) -> Document:
         if name.startswith(EXPORTED_WORDS) and not options.text
     }
     tiers = {name: tier for name, tier in tiers.items() if not name.startswith(EXPORTED)}
-    chosen = [name for name in exported if name in tiers] or _choose_text(document, tiers, options)
+    chosen = [name for name in exported if name in tiers]
+    if len(chosen) < len(exported) or not chosen:
+        rest = {name: tier for name, tier in tiers.items() if name not in chosen}
+        chosen += _choose_text(document, rest, options)
     others = {name: tier for name, tier in tiers.items() if name not in chosen}
     for name in chosen:
         text = tiers[name]

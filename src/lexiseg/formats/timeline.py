@@ -31,7 +31,8 @@ def silences(labels: Sequence[str], options: ReadOptions) -> set[str]:
     def mostly(test: Callable[[str], bool]) -> bool:
         return sum(n for label, n in spoken.items() if test(label)) > 0.6 * spoken.total()
 
-    if mostly(lambda label: label[0] not in "<{["):  # phonetic transcription has brackets too
+    # Whole utterances may stand in brackets, as phonetic transcription does.
+    if mostly(lambda label: label[0] not in "<{[" and " " not in label):
         silent.update(filter(_NOISE.fullmatch, spoken))
     if len(spoken) < 100 and mostly(lambda label: len(label) < 3):
         silent.update(filter(_AMONG_PHONES.fullmatch, spoken))

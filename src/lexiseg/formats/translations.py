@@ -5,30 +5,47 @@ from __future__ import annotations
 import html
 import re
 import sys
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 
 from lexiseg.formats import characters as chars
 
 # Scripts without spaces. A Han character is near enough a morpheme, and a run of kana an ending
 # or a loan. Thai and its neighbours give pairs of letters: the usual stand-in without a dictionary.
-_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_HIRAGANA, _KATAKANA = "\u3041-\u3096", "\u30a1-\u30fa\u30fc"
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
-_ENTITY = re.compile(r"&#?\w+;")
+_SCRIPTS = {
+    "han": ("CJK",),
+    "hiragana": ("HIRAGANA",),
+    "katakana": ("KATAKANA",),
+    "unspaced": ("THAI", "LAO", "KHMER", "MYANMAR"),
+}
+_ENTITY = re.compile(r"&#?\w+;")  # tokenisers for machine translation leave them: l&apos; eau
 
 
 def translation_words(translations: Sequence[str]) -> tuple[tuple[str, ...], ...]:
-    # Tokenisers for machine translation leave entities behind: l&apos; eau.
-    texts = [_ENTITY.sub(lambda entity: html.unescape(entity[0]), t) for t in translations]
+    texts = [_ENTITY.sub(_unescape, text) if "&" in text else text for text in translations]
     texts = [chars.nfc(text.lower()).replace("’", "'") for text in texts]
-    alphabet = set("".join(texts))
-    marks = "".join(sorted(filter(chars.is_combining, alphabet)))
-    mark = f"[{marks}\u00ad\u200c\u200d]"
-    letter = f"[^\\W_{_HAN}{_HIRAGANA}{_KATAKANA}{_UNSPACED}]"
-    run = f"{letter}+(?:{mark}+{letter}*)*"
-    cluster = f"(?=\\w)[{_UNSPACED}]{mark}*"
-    word = f"{run}|[{_HAN}]|[{_HIRAGANA}]+|[{_KATAKANA}]+|(?:{cluster}){{1,2}}"
+    kinds = defaultdict(list)
+    for char in set("".join(texts)):
+        kinds[_kind(char)].append(char)
+    han, hiragana, katakana, unspaced, letter = (
+        chars.one_of(kinds[kind]) for kind in (*_SCRIPTS, "letter")
+    )
+    mark, inside = chars.one_of(kinds["mark"]), chars.one_of(kinds["letter"] + kinds["mark"])
     # An elided word is a word (l'eau), but an English ending stays on its host (don't).
-    word = f"{run}'(?:s|t|m|d|re|ve|ll)\\b|{word}" if "'" in alphabet else word
-    find = re.compile(word).findall
+    word = rf"{letter}{inside}*+(?:'(?:s|t|m|d|re|ve|ll)\b)?"
+    find = re.compile(f"{word}|{han}|{hiragana}+|{katakana}+|(?:{unspaced}{mark}*){{1,2}}").findall
     return tuple(tuple(map(sys.intern, find(text))) for text in texts)
+
+
+def _unescape(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0])
+
+
+def _kind(char: str) -> str:
+    if chars.is_combining(char) or char in "\u00ad\u200c\u200d":
+        return "mark"
+    if not char.isalnum():
+        return "other"
+    name = unicodedata.name(char, "")
+    return next((kind for kind, names in _SCRIPTS.items() if name.startswith(names)), "letter")
