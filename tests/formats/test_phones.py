@@ -220,6 +220,6 @@ def test_punctuation_is_dropped_from_text_without_spaces_too():
     assert seen_by_model(cut(*unspaced)) == seen_by_model(cut(*texts))
 
 
-def test_a_word_across_a_quotation_mark_reads_back_the_same():
-    dataset = cut("Abui ‘tool’ upa.")
-    assert spelled_words(dataset, dataset.corpus.hints == BOUNDARY) == ["Abuitoolupa"]
+def test_a_word_across_punctuation_reads_back_the_same():
+    dataset = cut("Abui, ‘tool’ u-pa.")
+    assert spelled_words(dataset, dataset.corpus.hints == BOUNDARY) == ["Abuitoolu-pa"]

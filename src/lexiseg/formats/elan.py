@@ -36,8 +36,7 @@ def read(path: Path, options: ReadOptions) -> Document:
             _take_words(records, exported.get(tier.name) or exported.get(""), tier)
         document.records += records
     if exported:
-        document.spaces = "words"
-        document.chose("words from tier", EXPORTED_WORDS)
+        roles.chose_exported(document)
     timeline.number_by_time(document.records, path.stem)
     return document
 

@@ -117,6 +117,11 @@ def without_exported(options: ReadOptions) -> ReadOptions:
     return replace(options, text=None) if (options.text or "").startswith(EXPORTED) else options
 
 
+def chose_exported(document: Document) -> None:
+    document.spaces = "words"
+    document.chose("words from tier", EXPORTED_WORDS)
+
+
 def matching(wanted: str, names: Sequence[str]) -> list[str]:
     """By name, by the part before an @ or by a pattern with *; commas separate several."""
     if wanted in names:

@@ -56,8 +56,7 @@ def read(path: Path, options: ReadOptions) -> Document:
             records = [replace(r, text=t, timing=None) for r, t in zip(records, texts, strict=True)]
         document.records += records
     if exported:
-        document.spaces = "words"
-        document.chose("words from tier", EXPORTED_WORDS)
+        roles.chose_exported(document)
     timeline.number_by_time(document.records, path.stem)
     return document
 
