@@ -1,23 +1,30 @@
+# Pervasive attention: a masked 2D DenseNet. docs/neural.md explains the settings.
 name: cnn
 _target_: lexiseg.segmenters.neural.segmenter.NeuralSegmenter
 network: lexiseg.segmenters.neural.cnn.CNN
+
 size: {small: 64, large: 128}
 batch_size: {small: 32, large: 64}
 layers: {small: 3, large: 6}
 growth: 32
-dropout: 0.3
+
+dropout: 0.08
 word_dropout: 0.05
 phone_dropout: 0.02
-epochs: 10
-learning_rate: 0.006
+lexical_weight: 0.5
+
+epochs: {small: 12, large: 4}
+learning_rate: {small: 0.01, large: 0.006}
 word_learning_rate: 0.02
-weight_decay: 0.1
+weight_decay: 0.15
 warmup_steps: 100
 cooldown: 0.5
+
 head: lowest_ane
 stop_on: ane
 validation_share: 0.1
 patience: 3
 burn_in: 0.5
+
 threads: 1
-trainer: {}
+trainer: {}  # laid over conf/trainer/default.yaml

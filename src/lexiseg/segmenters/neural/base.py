@@ -11,13 +11,13 @@ from pytorch_lightning.utilities.types import OptimizerLRScheduler
 from torch import Tensor
 
 from lexiseg.segmenters.neural.data import RESERVED, Batch
-from lexiseg.segmenters.neural.layers import Dropout, Embedding
+from lexiseg.segmenters.neural.layers import Dropout, Embedding, LexicalModel
 from lexiseg.segmenters.settings import check_count, check_number
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The settings that every architecture has. `conf/arch/rnn.yaml` explains them."""
+    """The settings that every architecture has. `docs/neural.md` explains them."""
 
     size: int
     dropout: float
@@ -28,6 +28,7 @@ class Recipe:
     weight_decay: float
     warmup_steps: int
     cooldown: float
+    lexical_weight: float
 
     def __post_init__(self) -> None:
         check_count("size", self.size)
@@ -35,7 +36,7 @@ class Recipe:
         check_number("cooldown", self.cooldown, 0, 1)
         for name in ("dropout", "word_dropout", "phone_dropout"):
             check_number(name, getattr(self, name), 0, 0.95)
-        for name in ("learning_rate", "word_learning_rate", "weight_decay"):
+        for name in ("learning_rate", "word_learning_rate", "weight_decay", "lexical_weight"):
             check_number(name, getattr(self, name), 0)
 
 
@@ -55,6 +56,8 @@ class Aligner(pl.LightningModule):
         self.words = Embedding(RESERVED + words, recipe.size, recipe.word_dropout)
         self.phones = Embedding(RESERVED + phones, recipe.size, recipe.phone_dropout)
         self.dropout = Dropout(recipe.dropout)
+        if recipe.lexical_weight:
+            self.lexical = LexicalModel(recipe.size, RESERVED + phones)
         self.phones_per_batch = 1.0
 
     def forward(self, batch: Batch) -> Output:
@@ -68,14 +71,23 @@ class Aligner(pl.LightningModule):
         """The alignments and, if the model has it, the chance [B, T] that a phone starts a word."""
         return self.alignments(batch), None
 
-    def surprise(self, batch: Batch) -> Tensor:
-        """The batch's negative log likelihood."""
-        return -(self(batch).log_likelihood * batch.target_mask).sum()
+    def lexical_likelihood(self, batch: Batch, attention: Tensor) -> Tensor:
+        """[B, T] how well the heads, on average, point at words that explain each phone alone.
+
+        A deep network can move a word's content to any position, and then attend anywhere.
+        Training on this as well rewards attention that stays on the word itself.
+        """
+        words, history = self.words(batch.source), self.phones(batch.history)
+        chances = self.lexical(self.dropout(words), self.dropout(history), batch)
+        return (attention * chances[:, None]).sum(3).log().mean(1)
 
     def training_step(self, batch: Batch, index: int) -> dict[str, Tensor]:
-        surprise = self.surprise(batch)
+        output = self(batch)
+        loss = surprise = batch.surprise(output.log_likelihood)
+        if weight := self.recipe.lexical_weight:
+            loss = loss + weight * batch.surprise(self.lexical_likelihood(batch, output.attention))
         # A constant divisor, or a phone in a batch of short sentences would weigh more.
-        return {"loss": surprise / self.phones_per_batch, "surprise": surprise.detach()}
+        return {"loss": loss / self.phones_per_batch, "surprise": surprise.detach()}
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         recipe, steps = self.recipe, self.trainer.estimated_stepping_batches

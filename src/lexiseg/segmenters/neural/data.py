@@ -33,6 +33,10 @@ class Batch(NamedTuple):
     def to(self, device: torch.device, non_blocking: bool = False) -> Batch:
         return Batch(*(part.to(device, non_blocking=non_blocking) for part in self))
 
+    def surprise(self, log_likelihood: Tensor) -> Tensor:
+        """Minus the sum of `log_likelihood` [B, T], without padding."""
+        return -(log_likelihood * self.target_mask).sum()
+
     @property
     def history(self) -> Tensor:
         """[B, T] the phone before each one of `target`."""
@@ -119,7 +123,7 @@ class Batches:
         self._pairs, self._chosen, self._shuffle = pairs, chosen, shuffle
         source, target = pairs.source_lengths[chosen], pairs.target_lengths[chosen]
         # Bands of like source length, each a few batches long, are sorted by target length.
-        band = size * max(1, round(np.sqrt(len(chosen) / size) / 2))
+        band = size * max(1, round(np.sqrt(len(chosen) / size)))
         self._keys = source, target, band
         order = self._order(np.zeros(len(chosen)))
         self._edges = [0]

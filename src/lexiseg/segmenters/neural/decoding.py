@@ -30,7 +30,7 @@ class Decoding:
         """Cut where a word probably starts, if the model says; else where the heads move on."""
         if self.word_starts is None:
             return segment_alignments(self.corpus, self.average(heads))
-        probability = np.roll(self.word_starts, -1).clip(0, 1)
+        probability = np.roll(self.word_starts, -1)
         certain = self.corpus.hints != FREE
         probability[certain] = self.corpus.hints[certain] == BOUNDARY
         words = segment_alignments(self.corpus, self.average(heads), probability > 0.5)
@@ -65,7 +65,8 @@ def mean_loss(network: Aligner, batches: Batches) -> float:
     network.eval()
     surprise = phones = 0.0
     for batch in batches:
-        surprise += network.surprise(batch.to(network.device)).item()
+        batch = batch.to(network.device)
+        surprise += batch.surprise(network(batch).log_likelihood).item()
         phones += batch.target_mask.sum().item()
     network.train(was_training)
     return surprise / phones

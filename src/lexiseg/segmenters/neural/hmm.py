@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from lexiseg.segmenters.neural.base import Aligner, Output, Recipe
 from lexiseg.segmenters.neural.data import Batch
-from lexiseg.segmenters.neural.layers import Encoder
+from lexiseg.segmenters.neural.layers import Encoder, cell_chances
 
 
 class HMM(Aligner):
@@ -30,36 +30,37 @@ class HMM(Aligner):
         word, key = self.from_word(annotations).chunk(2, 2)
         history, query = self.from_history(states).chunk(2, 2)
         cells = (history[:, :, None] + word[:, None]).relu_()
-        target = batch.target[:, :, None, None].expand(*cells.shape[:3], 1)
-        emit = self.output(cells).softmax(3).gather(3, target).squeeze(3)
+        emit = cell_chances(self.output(cells), batch)
         leave = self.leave(cells).squeeze(3).sigmoid()
         enter = batch.source_bias[:, None].baddbmm(query, key.mT, alpha=key.shape[2] ** -0.5)
-        # The floors leave some path open, however unlikely the phone.
-        return emit + 1e-12, leave.clamp(min=1e-6), enter.softmax(2)
+        return emit, leave, enter.softmax(2)
 
     def forward(self, batch: Batch) -> Output:
         emit, leave, enter = self.factors(batch)
-        return Output(forward_algorithm(emit, leave, enter), enter[:, None])
+        return Output(forward_algorithm(emit, 1 - leave, leave, enter), enter[:, None])
 
     def alignments(self, batch: Batch) -> Tensor:
         return self.decode(batch)[0]
 
     def decode(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The posteriors of each state and of a jump, given the whole sentence.
+        """The posteriors of each state and of a change of state, given the whole sentence.
 
         A factor's posterior is the likelihood's derivative by its logarithm, so autograd stands
         in for the backward algorithm.
         """
         emit, leave, enter = (factor.detach().float() for factor in self.factors(batch))
         with torch.enable_grad():
-            steps = forward_algorithm(emit.requires_grad_(), leave, enter.requires_grad_())
-            by_emit, by_enter = torch.autograd.grad(steps[batch.target_mask].sum(), (emit, enter))
-        return (by_emit * emit.detach())[:, None], (by_enter * enter.detach()).sum(2)
+            inputs = emit.clone().requires_grad_(), (1 - leave).requires_grad_()
+            total = forward_algorithm(*inputs, leave, enter)[batch.target_mask].sum()
+            by_emit, by_stay = torch.autograd.grad(total, inputs)
+        # A jump to the same word is no cut: where attention is sure, it equals staying.
+        unchanged = (by_stay * (1 - leave + leave * enter)).sum(2)
+        return (by_emit * emit).clamp(0, 1)[:, None], (1 - unchanged).clamp(0, 1)
 
 
-def forward_algorithm(emit: Tensor, leave: Tensor, enter: Tensor) -> Tensor:
+def forward_algorithm(emit: Tensor, stay: Tensor, leave: Tensor, enter: Tensor) -> Tensor:
     """[B, T] the log probability of each phone given those before it, over all paths."""
-    stays, leaves, enters = (x.unbind(1) for x in ((1 - leave) * emit, leave, enter * emit))
+    stays, leaves, enters = (x.unbind(1) for x in (stay * emit, leave, enter * emit))
     joint = enters[0]
     totals = [joint.sum(1, keepdim=True)]
     for stay, left, entered in zip(stays[1:], leaves[1:], enters[1:], strict=True):

@@ -71,6 +71,28 @@ class Encoder(nn.Module):
         return torch.cat((self.rightward(words)[0], mirrored(self.leftward(mirrored(words))[0])), 2)
 
 
+class LexicalModel(nn.Module):
+    """Predicts a phone from one word and the last few phones, with no other context."""
+
+    HISTORY = 4
+
+    def __init__(self, size: int, phones: int) -> None:
+        super().__init__()
+        hidden = max(1, size // 2)
+        self.from_word = nn.Linear(size, hidden)
+        self.from_history = nn.Linear(self.HISTORY * size, hidden, bias=False)
+        self.output = nn.Linear(hidden, phones)
+
+    def forward(self, words: Tensor, history: Tensor, batch: Batch) -> Tensor:
+        """Vectors [B, S, D] and [B, T, D] -> [B, T, S] each phone's chance from each word."""
+        padded = nn.functional.pad(history, (0, 0, self.HISTORY - 1, 0))
+        recent = torch.cat(
+            [padded[:, lag : lag + history.shape[1]] for lag in range(self.HISTORY)], 2
+        )
+        cells = self.from_history(recent)[:, :, None] + self.from_word(words)[:, None]
+        return cell_chances(self.output(cells.relu_()), batch)
+
+
 def positions(length: int, size: int, device: torch.device) -> Tensor:
     """[length, size] sinusoidal position codes."""
     channels = torch.arange(size, device=device)
@@ -81,3 +103,9 @@ def positions(length: int, size: int, device: torch.device) -> Tensor:
 def log_likelihood(logits: Tensor, batch: Batch) -> Tensor:
     """[B, T, V] -> [B, T] the log probability of each phone of the batch."""
     return logits.log_softmax(2).gather(2, batch.target[:, :, None]).squeeze(2)
+
+
+def cell_chances(logits: Tensor, batch: Batch) -> Tensor:
+    """[B, T, S, V] -> [B, T, S] the probability, never 0, that each cell gives its row's phone."""
+    target = batch.target[:, :, None, None].expand(*logits.shape[:3], 1)
+    return logits.softmax(3).gather(3, target).squeeze(3) + 1e-12
