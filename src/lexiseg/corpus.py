@@ -78,6 +78,18 @@ class Corpus:
         spans = zip(starts.tolist(), stops.tolist(), strict=True)
         return [separator.join(symbols[start:stop]) for start, stop in spans]
 
+    def part(self, first: int, stop: int) -> Corpus:
+        """The utterances from `first` to before `stop`. Phone ids stay as they are."""
+        phones = slice(self.offsets[first], self.offsets[stop])
+        return replace(
+            self,
+            phones=self.phones[phones],
+            offsets=self.offsets[first : stop + 1] - self.offsets[first],
+            hints=self.hints[phones],
+            translations=self.translations[first:stop],
+            known=self.known[first:stop],
+        )
+
     def with_inventory(self, first: Sequence[str]) -> Corpus:
         """The same text under ids that begin with `first`; other phones get the ids after them."""
         inventory = tuple(dict.fromkeys((*first, *self.inventory)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -59,6 +59,24 @@ class Segmentation:
     alignments: Alignments | None = None
     diagnostics: Mapping[str, float] = field(default_factory=dict)  # join the run's metrics
     tables: Mapping[str, Table] = field(default_factory=dict)  # each is saved as NAME.tsv
+
+    def part(self, corpus: Corpus, first: int, stop: int) -> Segmentation:
+        """What covers `corpus.part(first, stop)`, where this covers all of `corpus`."""
+        phones = slice(corpus.offsets[first], corpus.offsets[stop])
+        tokens = slice(self.ends[: phones.start].sum(), self.ends[: phones.stop].sum())
+        spans = dict.fromkeys(("ends", "end_probability"), phones)
+        spans |= dict.fromkeys(("confidence", "type_confidence", "underlying", "aligned"), tokens)
+        parts = {
+            name: values[span]
+            for name, span in spans.items()
+            if (values := getattr(self, name)) is not None
+        }
+        if (whole := self.alignments) is not None:
+            values = whole.values[whole.offsets[first] : whole.offsets[stop]]
+            parts["alignments"] = Alignments(
+                values, whole.rows[first:stop], whole.columns[first:stop]
+            )
+        return replace(self, **parts)
 
 
 def _ignore(*_: object) -> None:

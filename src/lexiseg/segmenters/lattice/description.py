@@ -12,15 +12,41 @@ _DISCOUNTS = (0.0, 0.2, 0.4, 0.6, 0.8)
 
 
 def description_length(lattice: Lattice, ends: NDArray[np.bool_]) -> float:
-    """Nats to send a path: which type each token is, where utterances end, each type's spelling."""
-    types, counts = np.unique(lattice.types_of(ends), return_counts=True)
-    utterances = len(lattice.corpus)
-    stops = np.array([utterances, counts.sum() - utterances])
-    phones, lengths = lattice.spell(types)
+    """Nats to send a path: its tokens one by one, and each type's spelling."""
+    tokens = lattice.types_of(ends)
+    return unigram_cost(tokens, len(lattice.corpus)) + lexicon_cost(lattice, tokens)
+
+
+def unigram_cost(tokens: NDArray[np.int32], utterances: int) -> float:
+    """Which type each token is, and which tokens end an utterance."""
+    stops = np.array([utterances, len(tokens) - utterances])
+    ending = _log_rising(2.0, len(tokens)) - _log_rising(1.0, stops).sum()
+    return float(_partition_cost(np.unique(tokens, return_counts=True)[1]) + ending)
+
+
+def bigram_cost(tokens: NDArray[np.int32], stops: NDArray[np.int64]) -> float:
+    """As `unigram_cost`, given the token before. Utterances stop at the token indices `stops`."""
+    events = np.insert(tokens.astype(np.int64) + 1, stops, 0)
+    pairs, counts = np.unique(np.roll(events, 1) << 32 | events, return_counts=True)
+    _, firsts, followers = np.unique(pairs >> 32, return_index=True, return_counts=True)
+    totals = np.add.reduceat(counts, firsts)
+    seating = min(
+        _log_rising(concentration, totals).sum()
+        - _log_rising(concentration / discount, followers).sum()
+        - len(pairs) * np.log(discount)
+        - _log_rising(1 - discount, counts - 1).sum()
+        for concentration in (1.0, 5.0, 20.0)
+        for discount in (0.6, 0.8)
+    )
+    # A pair that is new names its word from the distribution that all contexts share.
+    return float(seating + _partition_cost(np.unique(pairs & 0xFFFFFFFF, return_counts=True)[1]))
+
+
+def lexicon_cost(lattice: Lattice, tokens: NDArray[np.int32]) -> float:
+    """Each type spelt once: the mean of its cost under a phone unigram and a trigram."""
+    phones, lengths = lattice.spell(np.unique(tokens))
     alphabet = len(lattice.corpus.inventory) + 1
-    spelling = [_spelling_cost(phones, lengths, alphabet, order) for order in (1, 3)]
-    ending = _log_rising(2.0, stops.sum()) - _log_rising(1.0, stops).sum()
-    return float(_token_cost(counts) + ending + np.mean(spelling))
+    return float(np.mean([_spelling_cost(phones, lengths, alphabet, order) for order in (1, 3)]))
 
 
 def _log_rising(base: float, steps: NDArray[np.int64] | int) -> NDArray[np.float64]:
@@ -28,7 +54,7 @@ def _log_rising(base: float, steps: NDArray[np.int64] | int) -> NDArray[np.float
     return np.append(0.0, np.cumsum(np.log(base + np.arange(np.max(steps)))))[steps]
 
 
-def _token_cost(counts: NDArray[np.int64]) -> float:
+def _partition_cost(counts: NDArray[np.int64]) -> float:
     """The partition of tokens into types, under the Pitman-Yor process that fits it best."""
     tables = np.arange(len(counts))
     seated = {discount: _log_rising(1 - discount, counts - 1).sum() for discount in _DISCOUNTS}

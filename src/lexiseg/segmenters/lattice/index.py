@@ -32,7 +32,7 @@ class Lattice:
 
     @classmethod
     def build(cls, corpus: Corpus, max_length: int) -> Lattice:
-        hints = _split_long_words(corpus.hints, max_length)
+        hints = split_long_words(corpus.hints, max_length)
         starts, stops = token_spans(hints == BOUNDARY)
         longest = np.minimum(stops - starts, max_length)
         spans = int((longest * (stops - starts) - longest * (longest - 1) // 2).sum())
@@ -76,7 +76,7 @@ class Lattice:
         return self.ids[stops - 1, stops - starts - 1]
 
 
-def _split_long_words(hints: NDArray[np.int8], max_length: int) -> NDArray[np.int8]:
+def split_long_words(hints: NDArray[np.int8], max_length: int) -> NDArray[np.int8]:
     """Leave a path through known words that are too long. `obey_hints` joins them again."""
     starts, stops = token_spans(hints != JOINED)
     depth = np.arange(1, len(hints) + 1) - np.repeat(starts, stops - starts)

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from lexiseg.corpus import token_spans
 from lexiseg.segmenters.lattice.index import NONE, Lattice
-from lexiseg.segmenters.lattice.jit import in_threads, kernel, thread_count
+from lexiseg.segmenters.lattice.jit import in_threads, inline_kernel, kernel, thread_count
 
 _PHONES_PER_THREAD = 20_000  # below this, starting a thread costs more than it saves
 _NEGLIGIBLE = 1e-30  # smaller shares become 0, since subnormal floats are slow
@@ -45,15 +45,20 @@ class Posterior:
 
 
 def forward_backward(
-    lattice: Lattice, weights: NDArray[np.float64], context: NDArray[np.uint8] | None = None
+    lattice: Lattice,
+    weights: NDArray[np.float64],
+    context: NDArray[np.uint8] | None = None,
+    cut_odds: NDArray[np.float64] | None = None,
 ) -> Posterior:
+    """`cut_odds` [N] multiplies the weight of every word that ends at each phone."""
     table, context = _by_context(lattice, weights, context)
+    odds = np.ones(len(context)) if cut_odds is None else cut_odds
     spans = np.empty(lattice.ids.shape, np.float32)
     logs = np.empty(len(lattice.corpus))
 
     def run(first: int, stop: int) -> None:
         offsets = lattice.corpus.offsets[first : stop + 1]
-        _posteriors(lattice.ids, offsets, table, context, spans, logs[first:stop])
+        _posteriors(lattice.ids, offsets, table, context, odds, spans, logs[first:stop])
 
     _over_utterances(lattice, run)
     # Summed in one order, so that the result does not depend on the number of threads.
@@ -98,27 +103,33 @@ def forward(spans: NDArray[np.float64], alpha: NDArray[np.float64]) -> float:
 
     `alpha` is scratch space for at least n + 1 numbers.
     """
-    size, longest = spans.shape
     alpha[0] = 1.0
     log_scale = 0.0
-    for j in range(size):
-        reach = min(j + 1, longest)
-        total = 0.0
-        for k in range(reach - 1, -1, -1):
-            spans[j, k] *= alpha[j - k]
-            total += spans[j, k]
-        scale = 1 / total if total > 1e-300 else 0.0
-        for k in range(reach):
-            spans[j, k] *= scale
-        alpha[j + 1] = total
-        if not 1e-50 < total < 1e50:
-            oldest, peak = max(j + 2 - longest, 0), 1e-300  # later spans start from here on
-            for i in range(oldest, j + 2):
-                peak = max(peak, alpha[i])
-            for i in range(oldest, j + 2):
-                alpha[i] /= peak
-            log_scale += math.log(peak)
-    return log_scale + math.log(alpha[size]) if alpha[size] > 0 else -math.inf
+    for j in range(len(spans)):
+        log_scale += advance(spans, alpha, j)
+    return log_scale + math.log(alpha[len(spans)]) if alpha[len(spans)] > 0 else -math.inf
+
+
+@inline_kernel
+def advance(spans: NDArray[np.float64], alpha: NDArray[np.float64], j: int) -> float:
+    """One step of `forward`. Returns the log of what `alpha` was divided by, to stay in range."""
+    reach = min(j + 1, spans.shape[1])
+    total = 0.0
+    for k in range(reach - 1, -1, -1):
+        spans[j, k] *= alpha[j - k]
+        total += spans[j, k]
+    scale = 1 / total if total > 1e-300 else 0.0
+    for k in range(reach):
+        spans[j, k] *= scale
+    alpha[j + 1] = total
+    if 1e-50 < total < 1e50:
+        return 0.0
+    oldest, peak = max(j + 2 - spans.shape[1], 0), 1e-300  # later spans start from here on
+    for i in range(oldest, j + 2):
+        peak = max(peak, alpha[i])
+    for i in range(oldest, j + 2):
+        alpha[i] /= peak
+    return math.log(peak)
 
 
 @kernel
@@ -170,16 +181,18 @@ def longest_utterance(offsets: NDArray[np.int64]) -> int:
 @kernel
 def _posteriors(
     ids: NDArray[np.int32], offsets: NDArray[np.int64], weights: NDArray[np.float64],
-    context: NDArray[np.uint8], spans: NDArray[np.float32], logs: NDArray[np.float64],
+    context: NDArray[np.uint8], cut_odds: NDArray[np.float64], spans: NDArray[np.float32],
+    logs: NDArray[np.float64],
 ) -> None:  # fmt: skip
     scratch = np.empty((longest_utterance(offsets), ids.shape[1]))
     alpha = np.empty(len(scratch) + 1)
     for u in range(len(offsets) - 1):
         start, size = offsets[u], offsets[u + 1] - offsets[u]
         for j in range(size):
+            row, odds = context[start + j], cut_odds[start + j]
             for k in range(ids.shape[1]):
                 word = ids[start + j, k]
-                scratch[j, k] = 0.0 if word == NONE else weights[context[start + j], word]
+                scratch[j, k] = 0.0 if word == NONE else weights[row, word] * odds
         logs[u] = forward(scratch[:size], alpha)
         backward(scratch[:size], alpha)
         for j in range(size):

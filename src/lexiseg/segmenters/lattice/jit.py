@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -13,6 +14,8 @@ from numba.core import event
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_WORKER = "lexiseg-kernel"
 
 
 def kernel(function: Function) -> Function:
@@ -25,8 +28,16 @@ def kernel(function: Function) -> Function:
     return compiled
 
 
+def inline_kernel(function: Function) -> Function:
+    """A step in the inner loop of other kernels, where passing arrays would cost more than it."""
+    compiled: Function = numba.njit(inline="always")(function)
+    return compiled
+
+
 def thread_count() -> int:
-    """The usable cores, or NUMBA_NUM_THREADS."""
+    """The usable cores, or NUMBA_NUM_THREADS; 1 within `in_threads`, which has filled them."""
+    if threading.current_thread().name.startswith(_WORKER):
+        return 1
     return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
 
 
@@ -35,7 +46,7 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
     items = list(items)
     if min(thread_count(), len(items)) <= 1:
         return [function(item) for item in items]
-    pool = ThreadPoolExecutor(thread_count())
+    pool = ThreadPoolExecutor(thread_count(), _WORKER)
     try:
         return list(pool.map(function, items))
     finally:

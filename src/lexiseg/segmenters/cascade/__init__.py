@@ -1,0 +1,1 @@
+"""The default segmenter: a first pass, then rounds of sampling and review. See docs/cascade.md."""

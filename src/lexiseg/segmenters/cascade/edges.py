@@ -1,0 +1,54 @@
+"""Evidence for cuts that needs no lexicon: utterance edges, and how freely phones follow."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexiseg.corpus import BOUNDARY
+from lexiseg.segmenters.lattice.index import NONE, Lattice
+
+_START_WEIGHT, _END_WEIGHT, _ENTROPY_WEIGHT = 0.5, 0.4, 0.2
+_EDGE_PHONES, _ENTROPY_PHONES = 4, 3
+
+
+def edge_log_odds(lattice: Lattice) -> NDArray[np.float64]:
+    """[N] for a cut after each phone. Pauses and utterance edges are free examples of cuts."""
+    corpus = lattice.corpus
+    is_last = corpus.hints == BOUNDARY
+    is_first = np.roll(is_last, 1)
+    ending = lattice.ids[:, :_EDGE_PHONES].T
+    beginning = np.array([np.roll(ids, -k) for k, ids in enumerate(ending)])
+    edge = len(corpus.inventory)
+    following = np.where(is_last, edge, np.roll(corpus.phones, -1))
+    preceding = np.where(is_first, edge, np.roll(corpus.phones, 1))
+
+    before = _END_WEIGHT * _edge_log_ratio(ending, is_last)
+    before += _ENTROPY_WEIGHT * _branching_entropy(ending[_ENTROPY_PHONES - 1], following)
+    after = _START_WEIGHT * _edge_log_ratio(beginning, is_first)
+    after += _ENTROPY_WEIGHT * _branching_entropy(beginning[_ENTROPY_PHONES - 1], preceding)
+    return before + np.roll(after, -1)
+
+
+def _edge_log_ratio(grams: NDArray[np.int32], at_edge: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """How much more often than by chance the other occurrences of each n-gram touch an edge.
+
+    `grams` [orders, N] runs from short to long, and each order is the prior of the next.
+    """
+    rate = np.full(len(at_edge), at_edge.mean())
+    for ids in grams:
+        others = np.bincount(ids + 1)[ids + 1] - 1
+        touching = np.bincount(ids + 1, at_edge)[ids + 1] - at_edge
+        rate = np.where(ids == NONE, rate, (touching + 1) / (others + 1 / rate))
+    return np.log(rate / at_edge.mean())
+
+
+def _branching_entropy(
+    grams: NDArray[np.int32], neighbours: NDArray[np.int32]
+) -> NDArray[np.float64]:
+    """The entropy of the phone beside each n-gram, less the corpus's mean."""
+    contexts = grams.astype(np.int64) + 1
+    pairs, counts = np.unique(contexts << 16 | neighbours, return_counts=True)
+    totals = np.bincount(contexts)[pairs >> 16]
+    entropy = np.bincount(pairs >> 16, counts / totals * np.log(totals / counts))[contexts]
+    return entropy - entropy.mean()

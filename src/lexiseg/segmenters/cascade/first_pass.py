@@ -1,0 +1,68 @@
+"""The first segmentation: length-penalised EM, with d chosen by description length."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexiseg.corpus import BOUNDARY, JOINED, Corpus
+from lexiseg.segmenters.cascade.edges import edge_log_odds
+from lexiseg.segmenters.lattice.description import bigram_cost, lexicon_cost, unigram_cost
+from lexiseg.segmenters.lattice.em import search_d, train_unigram
+from lexiseg.segmenters.lattice.index import Lattice, split_long_words
+
+_MAX_LENGTH = 12
+_BLOCK_PHONES = 400_000  # longer texts go block by block, which keeps time and memory linear
+_LEXICON_WEIGHT = 0.88  # offsets the bigram code's taste for small pieces
+# A prior on the mean word length, in nats. It matters only where the text is too short to tell.
+_USUAL_LENGTH, _LENGTH_PRIOR = 4.0, 500.0
+
+
+@dataclass(frozen=True)
+class FirstPass:
+    d: float | None  # None chooses it
+    iterations: int
+    edge_weight: float
+
+    def run(
+        self, corpus: Corpus, progress: Callable[[int, int], None]
+    ) -> tuple[NDArray[np.bool_], float]:
+        """The word ends [N], and d: its mean, where the text has several blocks."""
+        size = len(corpus.phones)
+        marks = np.linspace(0, size, -(-size // _BLOCK_PHONES) + 1)
+        blocks = list(pairwise(np.unique(np.searchsorted(corpus.offsets, marks)).tolist()))
+        results = []
+        for done, (first, stop) in enumerate(blocks):
+            progress(done, len(blocks))
+            results.append(self._segment(corpus.part(first, stop)))
+        progress(len(blocks), len(blocks))
+        ends, chosen = zip(*results, strict=True)
+        return np.concatenate(ends), float(np.mean(chosen))
+
+    def _segment(self, corpus: Corpus) -> tuple[NDArray[np.bool_], float]:
+        lattice = Lattice.build(corpus, _MAX_LENGTH)
+        cut_odds = np.exp(self.edge_weight * edge_log_odds(lattice))
+
+        def attempt(d: float) -> tuple[float, NDArray[np.float32]]:
+            probability = train_unigram(lattice, d, self.iterations, cut_odds)[1].end_probability
+            return _cost(lattice, probability > 0.5), probability
+
+        if self.d is not None:
+            return attempt(self.d)[1] > 0.5, self.d
+        best, near = search_d(attempt)
+        return np.mean(near, axis=0) > 0.5, best
+
+
+def _cost(lattice: Lattice, ends: NDArray[np.bool_]) -> float:
+    """A unigram code alone is shortest when set phrases are single words."""
+    hints = np.where(ends, np.int8(BOUNDARY), np.int8(JOINED))
+    ends = split_long_words(hints, _MAX_LENGTH) != JOINED
+    tokens = lattice.types_of(ends)
+    stops = np.cumsum(ends)[lattice.corpus.offsets[1:] - 1]
+    sequence = (unigram_cost(tokens, len(stops)) + bigram_cost(tokens, stops)) / 2
+    unusual = _LENGTH_PRIOR * np.log(_USUAL_LENGTH * ends.mean()) ** 2
+    return float(sequence + _LEXICON_WEIGHT * lexicon_cost(lattice, tokens) + unusual)
