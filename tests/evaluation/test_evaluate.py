@@ -97,9 +97,9 @@ def test_the_slides_table_and_plots(save, tmp_path):
     figures = {plot.name: plot.figure for plot in maxent_plots(gather(tmp_path)[0])}
     curves = figures["maxent token f toy"].axes[0].containers
     assert {curve.get_label(): curve[0].get_xydata().tolist() for curve in curves} == {
-        "constraints=both\nall_pairs=false": [[1.5, 0], [1.6, 20]],
-        "constraints=both\nall_pairs=true": [[1.5, 10], [1.6, 30]],
-        "constraints=none\nall_pairs=false": [[1.5, 40]],
+        "constraints=both all_pairs=false": [[1.5, 0], [1.6, 20]],
+        "constraints=both all_pairs=true": [[1.5, 10], [1.6, 30]],
+        "constraints=none all_pairs=false": [[1.5, 40]],
     }
     dots = figures["maxent deletions toy"].axes[0].collections
     points = [dot.get_offsets().tolist() for dot in dots]

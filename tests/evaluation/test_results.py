@@ -75,6 +75,13 @@ def test_a_label_leaves_defaults_unsaid(save, tmp_path):
     ]
 
 
+def test_settings_that_change_together_are_cut_short_but_for_the_spreadsheet(save, tmp_path):
+    for number, (x, y) in enumerate([(1, 1), (1, 2), (2, 1)]):
+        save(str(number), a=x, b=x, c=x, d=y)
+    last = gather(tmp_path)[0][-1]
+    assert (last.model, last.differences) == ("tp a=2 (+2) d=1", "a=2 b=2 c=2 d=1")
+
+
 def test_library_versions_are_no_setting(save, tmp_path):
     save("a")
     save("b", seed=1, config={"versions": {"lexiseg": "1", "torch": "2"}})

@@ -60,7 +60,7 @@ def save(drawings: Iterator[Drawing], folder: Path) -> list[Plot]:
     with style.context(_STYLE | fonts, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         for drawing in drawings:
-            name = re.sub(r"[\W_]+", "-", drawing.name.lower())[:60].strip("-")
+            name = re.sub(r"[\W_]+", "-", drawing.name.lower())[:80].strip("-")
             if any(plot.name == name for plot in plots):
                 name += f"-{len(plots)}"
             folder.mkdir(exist_ok=True)
@@ -74,8 +74,8 @@ def panels(title: str, count: int = 1) -> tuple[Figure, list[Axes]]:
     """A figure with room for a legend on the right."""
     columns = min(count, 3)
     rows = math.ceil(count / columns)
-    figure = Figure((4.2 * columns + 2.4, 3.2 * rows + 0.7), layout="constrained")
-    figure.suptitle(printable(title), weight="bold")
+    figure = Figure((4.2 * columns + 2.8, 3.2 * rows + 0.7), layout="constrained")
+    figure.suptitle(printable(title), weight="bold", wrap=True)
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from lexiseg.evaluation.drawing import Drawing, add_legend, looks, panels
-from lexiseg.evaluation.labels import differences
+from lexiseg.evaluation.labels import brief_differences, defaults_for, differences
 from lexiseg.evaluation.results import Result, grouped
 from lexiseg.evaluation.score_tables import deleted_names
 from lexiseg.evaluation.table import printable
@@ -20,29 +20,39 @@ _GOLD: dict[str, Any] = {"color": "#c1121f", "label": "reference"}
 
 
 def maxent_plots(results: list[Result]) -> Iterator[Drawing]:
+    """The slides sweep three settings. Each choice of the others gets plots of its own."""
     runs = (r for r in results if r.arch == "maxent" and r.condition == "bilingual")
     for corpus, family in grouped(runs, lambda result: result.corpus).items():
-        yield from _token_f_against_d(corpus, family)
-        yield from _deleted_f_against_d(corpus, family)
-        # Likelihoods and counts can be compared only under one length penalty.
-        by_d = grouped(family, lambda result: str(result.settings.get(_D)))
-        d, at_d = max(by_d.items(), key=lambda item: _coverage(item[1]))
-        if _run_count(at_d) > 1:
-            yield from _deletions_posited(f"{corpus}, d={d}", corpus, at_d)
-            yield from _sparsity(f"{corpus}, d={d}", corpus, at_d)
+        others = [
+            result.settings | dict.fromkeys((_D, _CONSTRAINTS, _ALL_PAIRS)) for result in family
+        ]
+        recipes = brief_differences(others, defaults_for(others[0]))
+        for recipe, sweep in _by_label(recipes, family).items():
+            yield from _sweep_plots(f"{corpus} {recipe}".strip(), sweep)
 
 
-def _token_f_against_d(corpus: str, family: list[Result]) -> Iterator[Drawing]:
+def _sweep_plots(name: str, family: list[Result]) -> Iterator[Drawing]:
+    yield from _token_f_against_d(name, family)
+    yield from _deleted_f_against_d(name, family)
+    # Likelihoods and counts can be compared only under one length penalty.
+    by_d = grouped(family, lambda result: str(result.settings.get(_D)))
+    d, at_d = max(by_d.items(), key=lambda item: _coverage(item[1]))
+    if _run_count(at_d) > 1:
+        yield from _deletions_posited(f"{name}, d={d}", name, at_d)
+        yield from _sparsity(f"{name}, d={d}", name, at_d)
+
+
+def _token_f_against_d(name: str, family: list[Result]) -> Iterator[Drawing]:
     family = [result for result in family if result.values("token_fscore")]
     if _variety(family, _D) > 1:
-        figure, (axes,) = panels(f"MaxEnt on {corpus}: token F against the length penalty")
+        figure, (axes,) = panels(f"MaxEnt on {name}: token F against the length penalty")
         _curves(axes, family, "token_fscore")
         axes.set_ylabel("surface token F")
         add_legend(figure)
-        yield Drawing(f"maxent token f {corpus}", figure)
+        yield Drawing(f"maxent token f {name}", figure)
 
 
-def _deleted_f_against_d(corpus: str, family: list[Result]) -> Iterator[Drawing]:
+def _deleted_f_against_d(name: str, family: list[Result]) -> Iterator[Drawing]:
     family = [result for result in family if _deleted_phones([result])]
     names = deleted_names(family)
     if not names:
@@ -51,16 +61,16 @@ def _deleted_f_against_d(corpus: str, family: list[Result]) -> Iterator[Drawing]
     settings = grouped(family, lambda result: result.settings.get(_CONSTRAINTS))
     family = max(settings.values(), key=lambda rs: (_variety(rs, _ALL_PAIRS), _variety(rs, _D)))
     if _variety(family, _D) > 1 or _variety(family, _ALL_PAIRS) > 1:
-        title = f"{corpus}, constraints={family[0].settings.get(_CONSTRAINTS)}"
+        title = f"{name}, constraints={family[0].settings.get(_CONSTRAINTS)}"
         figure, grid = panels(f"MaxEnt on {title}: deleted segments", len(names))
-        for axes, name in zip(grid, names, strict=True):
-            _curves(axes, family, f"{name}_fscore")
-            axes.set_ylabel(printable(f"F of deleted /{name.removeprefix('deleted_')}/"))
+        for axes, deleted in zip(grid, names, strict=True):
+            _curves(axes, family, f"{deleted}_fscore")
+            axes.set_ylabel(printable(f"F of deleted /{deleted.removeprefix('deleted_')}/"))
         add_legend(figure)
-        yield Drawing(f"maxent deleted f {corpus}", figure)
+        yield Drawing(f"maxent deleted f {name}", figure)
 
 
-def _deletions_posited(title: str, corpus: str, family: list[Result]) -> Iterator[Drawing]:
+def _deletions_posited(title: str, name: str, family: list[Result]) -> Iterator[Drawing]:
     """Two phones against each other, as in the slides; any other number against sparsity."""
     phones = _deleted_phones(family)
     if not phones:
@@ -81,10 +91,10 @@ def _deletions_posited(title: str, corpus: str, family: list[Result]) -> Iterato
                 axes, family, f"deletions_posited_{phone}", f"deleted /{phone}/", gold[phone]
             )
     add_legend(figure)
-    yield Drawing(f"maxent deletions {corpus}", figure)
+    yield Drawing(f"maxent deletions {name}", figure)
 
 
-def _sparsity(title: str, corpus: str, family: list[Result]) -> Iterator[Drawing]:
+def _sparsity(title: str, name: str, family: list[Result]) -> Iterator[Drawing]:
     facts = family[0].facts
     gold_types = facts.underlying.get("underlying_type") or (
         facts.words.types if facts.words else None
@@ -93,7 +103,7 @@ def _sparsity(title: str, corpus: str, family: list[Result]) -> Iterator[Drawing
     _against_weights(left, family, "regularised_nll", "regularised negative log-likelihood", None)
     _against_weights(right, family, "underlying_types", "underlying types", gold_types)
     add_legend(figure)
-    yield Drawing(f"maxent sparsity {corpus}", figure)
+    yield Drawing(f"maxent sparsity {name}", figure)
 
 
 def _against_weights(
@@ -153,9 +163,12 @@ def _points(axes: Axes, family: list[Result], x: str, y: str) -> None:
 def _series(family: list[Result]) -> dict[str, list[Result]]:
     """The results that differ in d alone, under a label that tells them from the others."""
     labels = differences([result.settings | {_D: None} for result in family])
-    named = zip(labels, family, strict=True)
-    series = grouped(named, lambda pair: printable(pair[0]).replace(" ", "\n") or "maxent")
-    return {label: [result for _, result in series[label]] for label in sorted(series)}
+    return _by_label([printable(label) or "maxent" for label in labels], family)
+
+
+def _by_label(labels: list[str], family: list[Result]) -> dict[str, list[Result]]:
+    pairs = grouped(zip(labels, family, strict=True), lambda pair: pair[0])
+    return {label: [result for _, result in pairs[label]] for label in sorted(pairs)}
 
 
 def _deleted_phones(family: list[Result]) -> list[str]:

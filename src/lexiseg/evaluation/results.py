@@ -12,7 +12,7 @@ from typing import TypeVar
 from lexiseg.errors import LexisegError
 from lexiseg.evaluation.analysis import AlignmentAnalysis, CorpusFacts, analyse, corpus_facts
 from lexiseg.evaluation.groups import Group, Problem, Settings, find_groups
-from lexiseg.evaluation.labels import defaults, differences, file_names
+from lexiseg.evaluation.labels import brief_differences, defaults_for, differences, file_names
 from lexiseg.runs.folder import read_run
 from lexiseg.runs.run import Run
 from lexiseg.scoring.alignment import average_segmentations
@@ -34,6 +34,7 @@ class Result:
     analysis: AlignmentAnalysis | None
     corpus_variant: str = ""  # how it differs from other corpora of its name
     model_variant: str = ""  # how it differs from other rows of its corpus, condition and arch
+    differences: str = ""  # both of these in full
 
     @property
     def corpus_name(self) -> str:
@@ -130,16 +131,19 @@ def labelled(results: list[Result]) -> list[Result]:
     by_corpus = []
     for name, family in grouped(results, lambda result: result.corpus_name).items():
         parts = [_corpus_settings(result.settings) for result in family]
-        for result, variant in zip(
-            family, differences(parts, defaults(family[0].settings)), strict=True
-        ):
-            if name == OWN_FILES and "path=" not in variant:
-                variant = f"path={file_names(result.settings)} {variant}".strip()
-            by_corpus.append(replace(result, corpus_variant=variant))
+        variants = brief_differences(parts, defaults_for(family[0].settings))
+        for result, variant, full in zip(family, variants, differences(parts), strict=True):
+            if name == OWN_FILES and "path=" not in full:
+                path = f"path={file_names(result.settings)}"
+                variant, full = f"{path} {variant}".strip(), f"{path} {full}"
+            by_corpus.append(replace(result, corpus_variant=variant, differences=full))
     by_model = []
     for family in grouped(by_corpus, lambda r: (r.corpus, r.condition, r.arch)).values():
-        variants = differences([r.settings for r in family], defaults(family[0].settings))
-        by_model += [replace(r, model_variant=v) for r, v in zip(family, variants, strict=True)]
+        parts = [result.settings for result in family]
+        variants = brief_differences(parts, defaults_for(parts[0]))
+        for result, variant, full in zip(family, variants, differences(parts), strict=True):
+            both = f"{result.differences.strip()} {full}".strip()
+            by_model.append(replace(result, model_variant=variant, differences=both))
     return sorted(by_model, key=lambda r: (r.corpus, r.condition, r.arch, r.model_variant))
 
 

@@ -65,6 +65,8 @@ def fscores(results: list[Result]) -> Table:
         "is given without utterance edges (inner), with them (edges) and, for timed corpora, as "
         f"ZeroSpeech counts it (ZRC, the paper's measure). {FLOOR} cuts only at pauses."
     )
+    if any("(+" in result.corpus + result.model for result in results):
+        note += " (+n) stands for n more settings, which results.csv lists."
     if not all(result.facts.floor for result in results):
         note += " A corpus without a reference has no scores."
     title = "F-scores (the paper's Table 2)"

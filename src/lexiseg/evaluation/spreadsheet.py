@@ -29,7 +29,7 @@ def _row(result: Result, averaged: list[str], single: list[str], floors: list[st
         "condition": result.condition,
         "arch": result.arch,
         "seeds": len(result.seeds),
-        "settings": f"{result.corpus_variant} {result.model_variant}".strip(),
+        "settings": result.differences,
         **{name: result.metrics.get(name) for name in averaged},
     }
     for name in single:
