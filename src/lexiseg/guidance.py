@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import BOUNDARY, JOINED, Corpus, token_spans
-from lexiseg.segmentation import Alignments, Segmentation
 
 Word = tuple[str, ...]  # phones
 
@@ -69,38 +68,6 @@ def guide(corpus: Corpus, guidance: Guidance) -> Corpus:
     usable = (word for word in guidance.word_list or () if ids.keys() >= set(word))
     words = chain(corpus.word_list, (tuple(map(ids.__getitem__, word)) for word in usable))
     return replace(corpus, word_list=tuple(dict.fromkeys(words)))
-
-
-def first_utterances(corpus: Corpus, count: int) -> Corpus:
-    """`corpus` without the sentences that `guide` appended. Phone ids stay as they are."""
-    phones = corpus.offsets[count]
-    return replace(
-        corpus,
-        phones=corpus.phones[:phones],
-        offsets=corpus.offsets[: count + 1],
-        hints=corpus.hints[:phones],
-        translations=corpus.translations[:count],
-        known=corpus.known[:count],
-    )
-
-
-def restrict(segmentation: Segmentation, corpus: Corpus) -> Segmentation:
-    """The part of `segmentation` that covers `corpus`, the start of what was segmented."""
-    phones, count = len(corpus.phones), len(corpus)
-    if len(segmentation.ends) == phones:
-        return segmentation
-    tokens = int(segmentation.ends[:phones].sum())
-    lengths = dict.fromkeys(("ends", "end_probability"), phones)
-    lengths |= dict.fromkeys(("confidence", "type_confidence", "underlying", "aligned"), tokens)
-    parts = {
-        name: values[:length]
-        for name, length in lengths.items()
-        if (values := getattr(segmentation, name)) is not None
-    }
-    if (whole := segmentation.alignments) is not None:
-        values = whole.values[: whole.offsets[count]]
-        parts["alignments"] = Alignments(values, whole.rows[:count], whole.columns[:count])
-    return replace(segmentation, **parts)
 
 
 def _fix_matches(corpus: Corpus, known: Sequence[Sentence]) -> tuple[Corpus, list[Sentence]]:

@@ -16,7 +16,7 @@ from lexiseg.dataset import Dataset
 from lexiseg.errors import LexisegError
 from lexiseg.formats.files import read_bytes
 from lexiseg.formats.registry import identify
-from lexiseg.guidance import Guidance, first_utterances, guide, restrict
+from lexiseg.guidance import Guidance, guide
 from lexiseg.runs.folder import write_run
 from lexiseg.runs.run import FORMAT_VERSION, Run, corpus_digest, reference_digest
 from lexiseg.scoring.scores import score
@@ -119,16 +119,17 @@ def _segment(
         digests["reference_digest"] = reference_digest(dataset.reference)
     dataset = in_condition(dataset, config["condition"])
     seen = guide(dataset.corpus, guidance)
-    corpus = first_utterances(seen, len(dataset.corpus))
+    corpus = seen.part(0, len(dataset.corpus))  # without the known sentences from elsewhere
     dataset = replace(dataset, corpus=corpus)
+
+    def of_input(found: Segmentation) -> Segmentation:
+        return found.part(seen, 0, len(corpus))
+
     if observe := job.observer:
-        job = replace(
-            job,
-            observer=lambda step, figures, found: observe(step, figures, restrict(found, corpus)),
-        )
+        job = replace(job, observer=lambda step, own, found: observe(step, own, of_input(found)))
 
     started = time.perf_counter()
-    segmentation = restrict(segment(seen, job), corpus)
+    segmentation = of_input(segment(seen, job))
     seconds = time.perf_counter() - started
 
     figures = {**segmentation.diagnostics, **score(dataset, segmentation), "seconds": seconds}
