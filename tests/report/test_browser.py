@@ -14,7 +14,7 @@ playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 
 FOUND = ["mwána =ka tólo", "Mwána bela", "zimi tolo bela", "mwána ã̤́ku"]
-TRANSLATIONS = ["enfant avec maison", "enfant chante", "chien pierre chante", ""]
+TRANSLATIONS = ["enfant avec maison", "Enfant, chante !", "chien pierre chante", ""]
 CONFIDENCE = {"mwána": 0.9, "ka": 0.3, "tólo": 0.6, "bela": 0.95, "zimi": 0.1, "tolo": 0.5}
 WORDS = ".lexicon tbody a"
 
@@ -105,7 +105,8 @@ def test_from_an_entry_to_its_context_and_back(show, run):
     page.locator(WORDS, has_text="mwána").click()
     expect(page.locator(".entry .hit")).to_have_text(["mwána", "Mwána", "mwána"])
     expect(page.locator(".glosses")).to_contain_text("enfant")
-    expect(page.locator(".entry b")).to_have_text(["enfant", "enfant"])
+    expect(page.locator(".entry b")).to_have_text(["enfant", "Enfant"])
+    expect(page.locator(".entry")).to_contain_text("Enfant, chante !")
     page.locator(".entry .label").first.click()
     first = page.locator(".utterance").first
     expect(first.locator(".word")).to_have_text(["mwána", "=ka", "tólo"])

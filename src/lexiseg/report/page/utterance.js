@@ -55,10 +55,22 @@ function utteranceLabel(u) {
   return spaced([...parts, isKnown[u] && "segmented by you"].filter(Boolean).map(isolated), " · ");
 }
 
-/** A token in its context, with the word that it is aligned with in bold. */
+/** The translation as it was written, with the word that a token is aligned with in bold. */
+function markedTranslation(u, token) {
+  const text = translationOf(u).normalize();
+  if (!alignedWord(u, token)) return text;
+  const lower = text.toLowerCase();
+  let [start, stop] = [0, 0];
+  for (const word of sourceWords(u).slice(0, tokenAligned[token] + 1)) {
+    start = lower.indexOf(word.toLowerCase(), stop);
+    if (start < 0) return text;
+    stop = start + word.length;
+  }
+  return [text.slice(0, start), h("b", {}, text.slice(start, stop)), text.slice(stop)];
+}
+
+/** A token in its context. */
 function occurrence([u, token]) {
-  const bold = tokenAligned?.[token];
-  const words = sourceWords(u).map((word, i) => (i === bold ? h("b", {}, word) : word));
   return h(
     "div.utterance",
     {},
@@ -69,7 +81,7 @@ function occurrence([u, token]) {
       token - CONTEXT_WORDS,
       token + CONTEXT_WORDS + 1,
     ),
-    h("p.translation", { dir: "auto" }, tokenAligned ? spaced(words) : translationOf(u)),
+    h("p.translation", { dir: "auto" }, markedTranslation(u, token)),
   );
 }
 
