@@ -229,6 +229,12 @@ def test_other_formats_get_new_files_whatever_their_times(to, times):
     assert read_back(result, new) == result.segmented
 
 
+def test_rows_timed_in_separate_recordings_share_one_tier():
+    Path("in/clips.tsv").write_text("text\tstart\tend\n" + "kalu\t0\t1.5\n" * 20)
+    grid = open_grid(*segment("in").export("textgrid", "out"))
+    assert len(grid.tiers) == 5 and len(grid.getTier("transcription").entries) == 20
+
+
 def test_folders_are_mirrored_and_no_two_files_share_a_name():
     Path("in/2021").mkdir()
     write_eaf("in/story.eaf")

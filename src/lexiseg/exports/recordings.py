@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,6 +17,8 @@ from lexiseg.runs.run import Run
 
 SECONDS_PER_PHONE = 0.1  # for text that has no times
 _QUICKEST = 0.002  # seconds per phone; ELAN counts in milliseconds
+_MOST_OVERLAPS = 8  # for one speaker; with more, the times are those of separate recordings
+_start = attrgetter("start")
 
 
 @dataclass(frozen=True)
@@ -58,16 +61,18 @@ def recording_name(run: Run, line: Line) -> str:
     return _inner_recording(run, line) or Path(line.utterance.source).stem
 
 
-def tracks(group: list[Line]) -> dict[str, list[Placed]]:
+def tracks(group: list[Line], use_times: bool = True) -> dict[str, list[Placed]]:
     """Utterances by speaker, in time order. One that overlaps another gets a track of its own."""
     lanes: dict[str, list[list[Placed]]] = defaultdict(list)
-    for placed in sorted(_place(group), key=lambda placed: placed.start):
+    for placed in sorted(_place(group) if use_times else _fill(group, 0, 0), key=_start):
         own = lanes[placed.line.utterance.speaker]
         lane = next((lane for lane in own if lane[-1].end <= placed.start), None)
-        if lane is None:
+        if lane is not None:
+            lane.append(placed)
+        elif len(own) < _MOST_OVERLAPS:
             own.append([placed])
         else:
-            lane.append(placed)
+            return tracks(group, use_times=False)
     return {
         speaker + (f"#{number}" if number > 1 else ""): lane
         for speaker, own in lanes.items()
@@ -78,7 +83,7 @@ def tracks(group: list[Line]) -> dict[str, list[Placed]]:
 def single_track(group: list[Line]) -> list[Placed]:
     """The utterances of one existing tier. Where rounding made two overlap, the second yields."""
     track: list[Placed] = []
-    for placed in sorted(_place(group), key=lambda placed: placed.start):
+    for placed in sorted(_place(group), key=_start):
         start = max(placed.start, track[-1].end) if track else placed.start
         track.append(Placed(placed.line, start, max(placed.end, start + 0.001)))
     return track
