@@ -21,5 +21,5 @@ review:
   bias: 0.1
   lexical: 0.3
   rarity: 0.3
-  suffix: 1.0
+  suffix: 0.3
   context: 0.3

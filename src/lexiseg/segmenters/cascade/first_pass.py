@@ -17,9 +17,9 @@ from lexiseg.segmenters.lattice.index import Lattice, split_long_words
 
 _MAX_LENGTH = 12
 _BLOCK_PHONES = 400_000  # longer texts go block by block, which keeps time and memory linear
-_LEXICON_WEIGHT = 0.88  # offsets the bigram code's taste for small pieces
+_LEXICON_WEIGHT = 0.86  # offsets the bigram code's taste for small pieces
 # A prior on the mean word length, in nats. It matters only where the text is too short to tell.
-_USUAL_LENGTH, _LENGTH_PRIOR = 4.0, 500.0
+_USUAL_LENGTH, _LENGTH_PRIOR = 4.0, 400.0
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Junctions:
         self.left, self.right = text.types(self.start, gaps + 1), text.types(gaps + 1, self.stop)
         self.token_starts, self.token_stops = token_spans(ends[: text.taught_phones])
         self.tokens = text.types(self.token_starts, self.token_stops)
-        self.counts = self._count(self.tokens)
+        self.counts = text.count(self.tokens)
         pairs = self.left.astype(np.int64) << 32 | self.right
         self.pair = np.unique(pairs, return_inverse=True)[1]
 
@@ -68,14 +68,11 @@ class Junctions:
         closing = self._edge_log_ratio(self.left, self.text.pauses[self.token_stops - 1])
         cut = self.is_cut & self.teaches
         lean = (np.minimum(closing[cut], 0) - np.minimum(opening[cut], 0)).sum() / max(cut.sum(), 1)
-        return T["s0"] * opening + np.clip(T["a0"] + T["a1"] * lean, 0, T["a2"]) * np.minimum(
-            opening + T["a3"], 0
-        )
+        return opening + np.clip(2 + 10 * lean, 0, 5) * np.minimum(opening + 1, 0)
 
     def vouched(self) -> list[NDArray[np.float64]]:
         """Whether the user's words include the left part, the right part, both, and the whole."""
-        listed = self._count(np.concatenate((self.text.listed, self._known_words[2])))
-        listed[-1] = 0
+        listed = self.text.count(np.concatenate((self.text.listed, self._known_words[2])))
         left, right, whole = (
             listed[self.text.types(start, stop)] > self._is_known_word(start, stop)
             for start, stop in (
@@ -105,11 +102,6 @@ class Junctions:
         stop_of[self._known_words[0]] = self._known_words[1]
         return stop_of[start] == stop
 
-    def _count(self, tokens: NDArray[np.int32]) -> NDArray[np.int32]:
-        counts = np.zeros(self.text.word_count + 1, np.int32)
-        np.add.at(counts, tokens, np.int32(1))
-        return counts
-
     def _in_pair(self, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
         """For each gap, the chosen gaps that have the same two parts."""
         return np.bincount(self.pair, chosen)[self.pair].astype(np.float64)
@@ -117,8 +109,8 @@ class Junctions:
     def _edge_log_ratio(
         self, part: NDArray[np.int32], at_edge: NDArray[np.bool_]
     ) -> NDArray[np.float64]:
-        seen, expected = self._count(self.tokens[at_edge])[part], self.counts[part] * at_edge.mean()
+        seen, expected = (
+            self.text.count(self.tokens[at_edge])[part],
+            self.counts[part] * at_edge.mean(),
+        )
         return np.log((seen + 1) / (expected + 1))
-
-
-T = dict(s0=0.2, a0=0.6, a1=3, a2=1.5, a3=1)

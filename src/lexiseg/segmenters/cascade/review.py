@@ -13,10 +13,10 @@ from lexiseg.segmenters.cascade.junctions import Junctions
 from lexiseg.segmenters.cascade.text import Text
 
 # The weights of the user's evidence, until known sentences say otherwise.
-_VOUCHED = (0.3, 0.3, 1.0, -3.0)  # left part, right part, both, whole
-_PRECEDENT = 1.0
+_VOUCHED = (0.3, 0.5, 1.0, -2.5)  # left part, right part, both, whole
+_PRECEDENT = 0.7
 _KNOWN_CONTEXT = 0.0
-_PRIOR_PRECISION = 10.0  # how firmly weights keep to their defaults
+_PRIOR_PRECISION = 20.0  # how firmly weights keep to their defaults
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,13 @@ class Text:
         hints = np.where(ends | self.pauses, np.int8(BOUNDARY), np.int8(JOINED))
         return split_long_words(hints, self.words.shape[1]) != JOINED
 
+    def count(self, types: NDArray[np.int32]) -> NDArray[np.int32]:
+        """How often each type is in `types`. The last count, of spans with no type, is 0."""
+        counts = np.zeros(self.word_count + 1, np.int32)
+        np.add.at(counts, types.ravel(), np.int32(1))
+        counts[-1] = 0
+        return counts
+
     def types(self, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> NDArray[np.int32]:
         """The type of each span; `word_count` for all that are too long for the index."""
         longest = self.words.shape[1]
