@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -26,7 +26,7 @@ def with_known(
     )
 
 
-def with_words(corpus: Corpus, words: Sequence[Sequence[int]]) -> Corpus:
+def with_words(corpus: Corpus, words: Sequence[Collection[int]]) -> Corpus:
     """`corpus`, then each word as a known utterance of its own."""
     phones = np.fromiter(chain.from_iterable(words), np.int32)
     lengths = np.fromiter(map(len, words), np.int64)

@@ -107,10 +107,10 @@ class Dpseg(Segmenter):
 
 
 def _vote(samples: list[NDArray[np.bool_]]) -> Segmentation:
-    end_probability = np.mean(samples, axis=0, dtype=np.float32)
+    end_probability = np.array(samples).mean(axis=0).astype(np.float32)
     ends = end_probability > 0.5
     agreed = [correct_tokens(ends, sample) for sample in samples]
-    return Segmentation(ends, end_probability, np.mean(agreed, axis=0, dtype=np.float32))
+    return Segmentation(ends, end_probability, np.array(agreed).mean(axis=0).astype(np.float32))
 
 
 def _mean_hyperparameters(samplers: list[Sampler]) -> dict[str, float]:

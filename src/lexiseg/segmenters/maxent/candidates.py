@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -76,14 +77,14 @@ class Candidates:
         example = np.empty(len(self.shape_sizes), np.int32)
         example[self.shape] = every
         allowed = explained.T[example, :, None] & occurs.T[example, None, :] & self._licensed()
-        shape, analysis, context = np.nonzero(allowed)
-        described = (lattice.length, vowels, onset, coda, first, lattice.last)
-        self.triples = Triples(shape, analysis, context, *(x[example[shape]] for x in described))
+        shapes, analyses, contexts = np.nonzero(allowed)
+        described: list[Any] = [lattice.length, vowels, onset, coda, first, lattice.last]
+        self.triples = Triples(shapes, analyses, contexts, *(x[example[shapes]] for x in described))
 
     def counts(self, spans: NDArray[np.float32]) -> NDArray[np.float64]:
         """[V] expected uses of each surface form, from the probability of each span."""
         used = spans > 0
-        return np.bincount(self.lattice.ids[used], spans[used], len(self.lattice))
+        return sum_by(self.lattice.ids[used], spans[used], len(self.lattice))
 
     def _licensed(self) -> NDArray[np.bool_]:
         """[analyses, contexts] where each process may apply."""
@@ -92,6 +93,12 @@ class Candidates:
             names = np.array(CONTEXTS)[beyond(np.arange(self.contexts), process.edge)]
             licensed[analysis] = np.isin(names, process.contexts)
         return licensed
+
+
+def sum_by(
+    index: NDArray[np.integer], values: NDArray[np.floating], size: int
+) -> NDArray[np.float64]:
+    return np.bincount(index, values, size).astype(np.float64, copy=False)
 
 
 def _span_contexts(lattice: Lattice, is_vowel: NDArray[np.bool_], count: int) -> NDArray[np.uint8]:
@@ -131,7 +138,7 @@ def _pairs(
     return surface[surface != NONE], underlying[surface != NONE]
 
 
-def _classes(traits: Sequence[NDArray[np.generic]]) -> NDArray[np.int32]:
+def _classes(traits: Sequence[NDArray[Any]]) -> NDArray[np.int32]:
     """A number from 0 for each distinct combination of small whole-number traits."""
     code = np.zeros(len(traits[0]), np.int32)
     for trait in traits:

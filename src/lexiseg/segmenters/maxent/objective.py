@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from lexiseg.segmenters.lattice.index import NONE
 from lexiseg.segmenters.lattice.inference import Posterior, forward_backward
-from lexiseg.segmenters.maxent.candidates import Candidates
+from lexiseg.segmenters.maxent.candidates import Candidates, sum_by
 from lexiseg.segmenters.maxent.constraints import Constraints
 from lexiseg.segmenters.maxent.owlqn import Evaluation, Vector, dot
 
@@ -94,11 +94,11 @@ class Objective:
         if log_normalisers is None:
             peak = harmony[self.row_size > 0].max()
             mass = self.row_size * np.exp(np.clip(harmony - peak, _LEAST_LOG, 0))
-            totals = np.bincount(self.row_context, mass, self.problem.candidates.contexts)
+            totals = sum_by(self.row_context, mass, self.problem.candidates.contexts)
             log_normalisers = peak + np.log(np.where(totals > 0, totals, 1))
         logs = np.clip(harmony - log_normalisers[self.row_context], _LEAST_LOG, 0)
         penalised = np.exp(np.maximum(logs + self.row_log_penalty, _LEAST_LOG))
-        cells = np.bincount(self.row_cell, penalised, self.cells)
+        cells = sum_by(self.row_cell, penalised, self.cells)
         return Distribution(log_normalisers, np.exp(logs), cells, penalised / cells[self.row_cell])
 
     def posterior(self, weights: Vector) -> Posterior:
@@ -120,7 +120,7 @@ class Objective:
     def count(self, spans: NDArray[np.float32]) -> Vector:
         """[cells] expected words, from the probability of each span."""
         used = spans > 0
-        return np.bincount(self.lattice.ids[used], spans[used], self.cells)
+        return sum_by(self.lattice.ids[used], spans[used], self.cells)
 
     def lexical_gradient(self, weights: Vector) -> Vector:
         """[V] the gradient of `of_corpus` for every underlying form, entry or not."""
@@ -132,9 +132,9 @@ class Objective:
         gradient = np.zeros(len(self.group))
         for analysis, (surface, underlying) in enumerate(candidates.pairs):
             rows = self.row_analysis == analysis
-            shares = np.bincount(self.row_cell[rows], distribution.shares[rows], self.cells)
-            observed = np.bincount(types, posterior.spans[used] * shares[cells], len(gradient))
-            by_group = np.bincount(self.row_group[rows], expected[rows], self.groups)
+            shares = sum_by(self.row_cell[rows], distribution.shares[rows], self.cells)
+            observed = sum_by(types, posterior.spans[used] * shares[cells], len(gradient))
+            by_group = sum_by(self.row_group[rows], expected[rows], self.groups)
             gradient[underlying] += by_group[self.group[surface]] - observed[surface]
         return gradient
 
@@ -158,6 +158,6 @@ class Objective:
 
     def _by_feature(self, rows: Vector) -> Vector:
         violations = self.problem.constraints.violations
-        constraints = np.bincount(self.row_triple, rows, violations.shape[0]) @ violations
-        lexical = np.bincount(self.row_entry, rows, len(self.entries) + 1)[:-1]
+        constraints = sum_by(self.row_triple, rows, violations.shape[0]) @ violations
+        lexical = sum_by(self.row_entry, rows, len(self.entries) + 1)[:-1]
         return np.concatenate((constraints, lexical))
