@@ -18,8 +18,8 @@ from lexiseg.segmenters.lattice.index import Lattice, split_long_words
 _MAX_LENGTH = 12
 _BLOCK_PHONES = 400_000  # longer texts go block by block, which keeps time and memory linear
 _LEXICON_WEIGHT = 0.86  # offsets the bigram code's taste for small pieces
-# A prior on the mean word length, in nats. It matters only where the text is too short to tell.
-_USUAL_LENGTH, _LENGTH_PRIOR = 4.0, 400.0
+# A prior on the mean word length, in nats, for texts too short to tell. It fades beyond _SHORT.
+_USUAL_LENGTH, _LENGTH_PRIOR, _SHORT = 5.0, 1200.0, 10_000
 
 
 @dataclass(frozen=True)
@@ -64,5 +64,5 @@ def _cost(lattice: Lattice, ends: NDArray[np.bool_]) -> float:
     tokens = lattice.types_of(ends)
     stops = np.cumsum(ends)[lattice.corpus.offsets[1:] - 1]
     sequence = (unigram_cost(tokens, len(stops)) + bigram_cost(tokens, stops)) / 2
-    unusual = _LENGTH_PRIOR * np.log(_USUAL_LENGTH * ends.mean()) ** 2
+    unusual = _LENGTH_PRIOR * min(_SHORT / len(ends), 1) * np.log(_USUAL_LENGTH * ends.mean()) ** 2
     return float(sequence + _LEXICON_WEIGHT * lexicon_cost(lattice, tokens) + unusual)

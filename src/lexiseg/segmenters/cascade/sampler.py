@@ -30,7 +30,7 @@ from lexiseg.segmenters.lattice.index import NONE
 from lexiseg.segmenters.lattice.inference import advance, longest_utterance
 from lexiseg.segmenters.lattice.jit import kernel
 
-CONCENTRATION = 300.0  # of the lexicon
+CONCENTRATION = 1000.0  # of the lexicon
 _NEGLIGIBLE = 1e-4  # the backward pass does not follow less probable spans
 _SOURCES_SEEN = 40  # in a longer translation, a word chooses among the nearest so many
 
@@ -58,14 +58,14 @@ class Sampler:
         self, text: Text, sources: Sources, ends: NDArray[np.bool_], seed: Sequence[int]
     ) -> NDArray[np.float64]:
         """[N] the probability of a word end, averaged over the later sweeps of one chain."""
-        chain, state, spelling = self._seated(
+        chain, state, spelling = self.seated(
             text, sources, ends, np.full(len(ends), NONE, np.int32)
         )
         random, kept = np.random.default_rng(seed), []
-        for sweep in range(self.sweeps):
+        for done in range(self.sweeps):
             order, probability = random.permutation(text.taught), np.zeros(len(ends))
-            _sweep(chain, state, spelling, order, random.random((len(ends), 2)), probability, True)
-            if sweep >= self.sweeps // 2:
+            sweep(chain, state, spelling, order, random.random((len(ends), 2)), probability, True)
+            if done >= self.sweeps // 2:
                 kept.append(probability)
         return sum(kept[1:], kept[0]) / len(kept)
 
@@ -73,12 +73,12 @@ class Sampler:
         self, text: Text, sources: Sources, ends: NDArray[np.bool_], columns: NDArray[np.int32]
     ) -> NDArray[np.float64]:
         """[N] the probability of a word end in the new text, under the taught text's counts."""
-        chain, state, spelling = self._seated(text, sources, ends, columns)
+        chain, state, spelling = self.seated(text, sources, ends, columns)
         new, probability = np.arange(text.taught, len(text.corpus)), np.zeros(len(ends))
-        _sweep(chain, state, spelling, new, np.zeros((len(ends), 2)), probability, False)
+        sweep(chain, state, spelling, new, np.zeros((len(ends), 2)), probability, False)
         return probability
 
-    def _seated(
+    def seated(
         self, text: Text, sources: Sources, ends: NDArray[np.bool_], columns: NDArray[np.int32]
     ) -> tuple[Chain, Restaurants, Spelling]:
         start = text.word_count
@@ -116,22 +116,22 @@ def _change(
 
 
 @kernel
-def _sweep(
+def sweep(
     chain: Chain, state: Restaurants, spelling: Spelling, order: NDArray[np.int64],
-    uniforms: NDArray[np.float64], probability: NDArray[np.float64], seated: bool,
+    uniforms: NDArray[np.float64], probability: NDArray[np.float64], learning: bool,
 ) -> None:  # fmt: skip
     longest = longest_utterance(chain.offsets)
     spans = np.empty((4, longest, chain.words.shape[1]))
     steps, finish = np.empty((longest, ORDER + 1)), np.empty((longest, ORDER))
     for u in order:
         first, size = chain.offsets[u], chain.offsets[u + 1] - chain.offsets[u]
-        if seated:
+        if learning:
             _change(chain, state, spelling, u, u + 1, np.int64(-1))
         predict(spelling, first, steps[:size], finish)
         _weigh(chain, state, u, spelling.totals[0], steps, finish, spans[0], spans[1])
         _filter(chain, state, u, spans[0], spans[1], spans[2])
         _draw(chain, state, u, spans[0], spans[1], spans[2], spans[3], uniforms, probability)
-        if seated:
+        if learning:
             _change(chain, state, spelling, u, u + 1, np.int64(1))
 
 

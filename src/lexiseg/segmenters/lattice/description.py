@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from math import lgamma, log
+
 import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.segmenters.lattice.index import Lattice
 
 _CONCENTRATIONS = (1.0, 10.0, 100.0, 300.0, 1000.0, 3000.0, 10000.0)
-_DISCOUNTS = (0.0, 0.2, 0.4, 0.6, 0.8)
+_DISCOUNTS = (0.001, 0.2, 0.4, 0.6, 0.8)
 
 
 def description_length(lattice: Lattice, ends: NDArray[np.bool_]) -> float:
@@ -20,8 +22,8 @@ def description_length(lattice: Lattice, ends: NDArray[np.bool_]) -> float:
 def unigram_cost(tokens: NDArray[np.int32], utterances: int) -> float:
     """Which type each token is, and which tokens end an utterance."""
     stops = np.array([utterances, len(tokens) - utterances])
-    ending = _log_rising(2.0, len(tokens)) - _log_rising(1.0, stops).sum()
-    return float(_partition_cost(np.unique(tokens, return_counts=True)[1]) + ending)
+    ending = _log_rising(2.0, len(tokens)) - _log_rising(1.0, stops)
+    return _partition_cost(np.unique(tokens, return_counts=True)[1]) + ending
 
 
 def bigram_cost(tokens: NDArray[np.int32], stops: NDArray[np.int64]) -> float:
@@ -31,15 +33,15 @@ def bigram_cost(tokens: NDArray[np.int32], stops: NDArray[np.int64]) -> float:
     _, firsts, followers = np.unique(pairs >> 32, return_index=True, return_counts=True)
     totals = np.add.reduceat(counts, firsts)
     seating = min(
-        _log_rising(concentration, totals).sum()
-        - _log_rising(concentration / discount, followers).sum()
-        - len(pairs) * np.log(discount)
-        - _log_rising(1 - discount, counts - 1).sum()
+        _log_rising(concentration, totals)
+        - _log_rising(concentration / discount, followers)
+        - len(pairs) * log(discount)
+        - _log_rising(1 - discount, counts - 1)
         for concentration in (1.0, 5.0, 20.0)
         for discount in (0.6, 0.8)
     )
     # A pair that is new names its word from the distribution that all contexts share.
-    return float(seating + _partition_cost(np.unique(pairs & 0xFFFFFFFF, return_counts=True)[1]))
+    return seating + _partition_cost(np.unique(pairs & 0xFFFFFFFF, return_counts=True)[1])
 
 
 def lexicon_cost(lattice: Lattice, tokens: NDArray[np.int32]) -> float:
@@ -49,20 +51,25 @@ def lexicon_cost(lattice: Lattice, tokens: NDArray[np.int32]) -> float:
     return float(np.mean([_spelling_cost(phones, lengths, alphabet, order) for order in (1, 3)]))
 
 
-def _log_rising(base: float, steps: NDArray[np.int64] | int) -> NDArray[np.float64]:
-    """log(base (base + 1) ... (base + steps - 1))"""
-    return np.append(0.0, np.cumsum(np.log(base + np.arange(np.max(steps)))))[steps]
+def _log_rising(base: float, steps: NDArray[np.int64] | int) -> float:
+    """The sum over `steps` of log(base (base + 1) ... (base + steps - 1))."""
+    if isinstance(steps, int):
+        return lgamma(base + steps) - lgamma(base)
+    times = np.bincount(steps)
+    return sum(int(times[n]) * _log_rising(base, n) for n in np.flatnonzero(times).tolist())
 
 
 def _partition_cost(counts: NDArray[np.int64]) -> float:
     """The partition of tokens into types, under the Pitman-Yor process that fits it best."""
-    tables = np.arange(len(counts))
-    seated = {discount: _log_rising(1 - discount, counts - 1).sum() for discount in _DISCOUNTS}
+    tokens, types = int(counts.sum()), len(counts)
     return min(
-        float(total - np.log(concentration + discount * tables).sum() - seated[discount])
-        for concentration in _CONCENTRATIONS
-        for total in [_log_rising(concentration, int(counts.sum()))]
+        _log_rising(concentration, tokens)
+        - _log_rising(concentration / discount, types)
+        - types * log(discount)
+        - seated
         for discount in _DISCOUNTS
+        for seated in [_log_rising(1 - discount, counts - 1)]
+        for concentration in _CONCENTRATIONS
     )
 
 
@@ -81,6 +88,6 @@ def _spelling_cost(
     _, contexts = np.unique(history, return_counts=True)
     _, events = np.unique(history * alphabet + text, return_counts=True)
     return min(
-        float(_log_rising(prior * alphabet, contexts).sum() - _log_rising(prior, events).sum())
+        _log_rising(prior * alphabet, contexts) - _log_rising(prior, events)
         for prior in (0.03, 0.1, 0.3, 1.0)
     )
