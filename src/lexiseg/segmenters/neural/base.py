@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pytorch_lightning as pl
 import torch
@@ -74,7 +74,7 @@ class Aligner(pl.LightningModule):
     def lexical_likelihood(self, batch: Batch, attention: Tensor) -> Tensor:
         """[B, T] how well the heads, on average, point at words that explain each phone alone.
 
-        A deep network can move a word's content to any position, and then attend anywhere.
+        A network can move a word's content to any position, and then attend anywhere.
         Training on this as well rewards attention that stays on the word itself.
         """
         words, history = self.words(batch.source), self.phones(batch.history)
@@ -92,8 +92,12 @@ class Aligner(pl.LightningModule):
     def configure_optimizers(self) -> OptimizerLRScheduler:
         recipe, steps = self.recipe, self.trainer.estimated_stepping_batches
         others = [weight for weight in self.parameters() if weight is not self.words.weight]
+        groups: list[dict[str, Any]] = [
+            {"params": others},
+            {"params": [self.words.weight], "lr": recipe.word_learning_rate},
+        ]
         optimizer = torch.optim.AdamW(
-            [{"params": others}, {"params": [self.words.weight], "lr": recipe.word_learning_rate}],
+            groups,
             lr=recipe.learning_rate,
             betas=(0.9, 0.98),
             weight_decay=recipe.weight_decay,
@@ -105,4 +109,4 @@ class Aligner(pl.LightningModule):
             return min(1.0, rising, (steps - step) / max(1, recipe.cooldown * steps))
 
         schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, rate)
-        return [optimizer], [{"scheduler": schedule, "interval": "step"}]
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}

@@ -9,6 +9,7 @@ from torch.nn import functional as F
 from lexiseg.segmenters.neural.base import Aligner, Output, Recipe
 from lexiseg.segmenters.neural.data import Batch
 from lexiseg.segmenters.neural.layers import log_likelihood
+from lexiseg.segmenters.settings import check_count
 
 
 class CNN(Aligner):
@@ -17,6 +18,7 @@ class CNN(Aligner):
     def __init__(self, words: int, phones: int, recipe: Recipe, layers: int, growth: int) -> None:
         super().__init__(words, phones, recipe)
         size = recipe.size
+        layers, growth = check_count("layers", layers), check_count("growth", growth, 2)
         # Halving the channels of a concatenation is a sum of two projections, off the grid.
         self.from_word = nn.Linear(size, size)
         self.from_phone = nn.Linear(size, size, bias=False)

@@ -54,8 +54,7 @@ def decode(network: Aligner, pairs: Pairs, batch_size: int) -> Decoding:
             starts[pairs.phone_positions(batch)] = word_starts.cpu()[batch.phone_mask].numpy()
     network.train(was_training)
     assert values is not None
-    heads = [Alignments(head, corpus.lengths, pairs.columns) for head in values]
-    return Decoding(corpus, heads, starts)
+    return Decoding(corpus, [Alignments(v, corpus.lengths, pairs.columns) for v in values], starts)
 
 
 @torch.no_grad()

@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from lexiseg.errors import LexisegError
 from lexiseg.segmenters.neural.base import Aligner, Output, Recipe
 from lexiseg.segmenters.neural.data import Batch
-from lexiseg.segmenters.neural.layers import log_likelihood, positions
+from lexiseg.segmenters.neural.layers import Dropout, log_likelihood, positions
+from lexiseg.segmenters.settings import check_count
 
 
 class Transformer(Aligner):
@@ -19,14 +20,13 @@ class Transformer(Aligner):
     ) -> None:
         super().__init__(words, phones, recipe)
         size = recipe.size
+        layers, heads = check_count("layers", layers), check_count("heads", heads)
         if size % heads:
             raise LexisegError(f"'size' ({size}) must be a multiple of 'heads' ({heads}).")
         self.heads_per_layer = heads
-
-        def stack(crosses: bool) -> nn.ModuleList:
-            return nn.ModuleList(Layer(size, heads, feed_forward, crosses) for _ in range(layers))
-
-        self.encoder, self.decoder = stack(crosses=False), stack(crosses=True)
+        shape = size, heads, check_count("feed_forward", feed_forward)
+        self.encoder = nn.ModuleList(EncoderLayer(*shape) for _ in range(layers))
+        self.decoder = nn.ModuleList(DecoderLayer(*shape) for _ in range(layers))
         self.output = nn.Linear(size, self.phones.num_embeddings)
 
     def forward(self, batch: Batch) -> Output:
@@ -35,15 +35,11 @@ class Transformer(Aligner):
         future = padding.new_full((steps, steps), -torch.inf).triu(1)
         memory = self._embed(self.words(batch.source))
         for layer in self.encoder:
-            memory = memory + self.dropout(layer.itself(_normalise(memory), padding)[0])
-            memory = memory + self.dropout(layer.feed_forward(_normalise(memory)))
+            memory = layer(memory, padding, self.dropout)
         memory = _normalise(memory)
         x, heads = self._embed(self.phones(batch.history)), []
         for layer in self.decoder:
-            x = x + self.dropout(layer.itself(_normalise(x), future)[0])
-            context, attention = layer.cross(_normalise(x), padding, memory)
-            x = x + self.dropout(context)
-            x = x + self.dropout(layer.feed_forward(_normalise(x)))
+            x, attention = layer(x, future, memory, padding, self.dropout)
             heads.append(attention)
         return Output(log_likelihood(self.output(_normalise(x)), batch), torch.cat(heads, 1))
 
@@ -52,14 +48,31 @@ class Transformer(Aligner):
         return self.dropout(vectors * size**0.5) + positions(length, size, vectors.device)
 
 
-class Layer(nn.Module):
-    def __init__(self, size: int, heads: int, feed_forward: int, crosses: bool) -> None:
+class EncoderLayer(nn.Module):
+    def __init__(self, size: int, heads: int, feed_forward: int) -> None:
         super().__init__()
         self.itself = Attention(size, heads)
-        self.cross = Attention(size, heads) if crosses else None
-        self.feed_forward = nn.Sequential(
-            nn.Linear(size, feed_forward), nn.ReLU(), nn.Linear(feed_forward, size)
-        )
+        self.feed_forward = _feed_forward(size, feed_forward)
+
+    def forward(self, x: Tensor, padding: Tensor, dropout: Dropout) -> Tensor:
+        x = x + dropout(self.itself(_normalise(x), padding)[0])
+        return x + dropout(self.feed_forward(_normalise(x)))
+
+
+class DecoderLayer(nn.Module):
+    def __init__(self, size: int, heads: int, feed_forward: int) -> None:
+        super().__init__()
+        self.itself = Attention(size, heads)
+        self.cross = Attention(size, heads)
+        self.feed_forward = _feed_forward(size, feed_forward)
+
+    def forward(
+        self, x: Tensor, future: Tensor, memory: Tensor, padding: Tensor, dropout: Dropout
+    ) -> tuple[Tensor, Tensor]:
+        x = x + dropout(self.itself(_normalise(x), future)[0])
+        context, attention = self.cross(_normalise(x), padding, memory)
+        x = x + dropout(context)
+        return x + dropout(self.feed_forward(_normalise(x))), attention
 
 
 class Attention(nn.Module):
@@ -82,6 +95,10 @@ class Attention(nn.Module):
         weights = torch.baddbmm(bias, query, key.mT, alpha=width**-0.5).softmax(2)
         read = weights.bmm(value).view(count, self.heads, steps, width).transpose(1, 2)
         return self.output(read.flatten(2)), weights.unflatten(0, (count, self.heads))
+
+
+def _feed_forward(size: int, hidden: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(size, hidden), nn.ReLU(), nn.Linear(hidden, size))
 
 
 def _normalise(x: Tensor) -> Tensor:
