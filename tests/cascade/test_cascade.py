@@ -60,11 +60,11 @@ def test_known_sentences_improve_the_others(demo):
 def test_a_word_list_helps_and_its_words_are_sure(demo):
     dataset, alone = demo
     corpus, ends = dataset.corpus, dataset.reference.ends
-    words = np.split(corpus.phones, np.flatnonzero(ends) + 1)[:300]
+    words = np.split(corpus.phones, np.flatnonzero(ends) + 1)[:-1]
     corpus = replace(corpus, word_list=tuple({tuple(word.tolist()) for word in words}))
     helped = cascade().fit(corpus, Job())
     assert score(dataset, helped)["token_fscore"] > score(dataset, alone)["token_fscore"] + 0.03
-    listed = set(corpus.forms(ends)[:300])
+    listed = set(corpus.forms(ends))
     assert {e.confidence for e in build_lexicon(corpus, helped) if e.form in listed} == {1}
 
 

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from lexiseg.corpus import Corpus, token_spans
-from lexiseg.segmenters.cascade import sampler
 from lexiseg.segmenters.cascade.restaurants import empty_restaurants, seat
+from lexiseg.segmenters.cascade.sampler import Sampler
 from lexiseg.segmenters.cascade.spelling import Speller
+from lexiseg.segmenters.cascade.sweep import CONCENTRATION, sweep
 from lexiseg.segmenters.cascade.text import Text
 from lexiseg.segmenters.cascade.translation import Sources
 
@@ -63,8 +64,8 @@ def path_weight(words, translation, share):
 
     weight, start, size = 1.0, 0, len("".join(words))
     for previous, word in zip(["^", *words], words, strict=False):
-        new = (sampler.CONCENTRATION + 0.5 * len(tokens)) * spelling_probability(word, tokens)
-        shared = (max(tokens[word] - 0.5, 0) + new) / (tokens.total() + sampler.CONCENTRATION)
+        new = (CONCENTRATION + 0.5 * len(tokens)) * spelling_probability(word, tokens)
+        shared = (max(tokens[word] - 0.5, 0) + new) / (tokens.total() + CONCENTRATION)
         mixture = (1 - share) * (0.7 * given(previous, word, shared) + 0.3 * shared)
         places = (np.arange(len(translation)) + 0.5) / max(len(translation), 1)
         near = 1 / (1 + (3 * ((start + len(word) / 2) / size - places)) ** 2)
@@ -98,11 +99,11 @@ def test_marginals_and_draws_match_enumeration(translation):
     weights /= weights.sum()
 
     text, ends, columns = taught_text([new] * draws, translation)
-    model = sampler.Sampler(1, 0.6, 0.7)
+    model = Sampler(1, 0.6, 0.7)
     chain, state, spelling = model.seated(text, Sources.of(text.corpus), ends, columns)
     order, probability = np.arange(len(TAUGHT), len(text.corpus)), np.zeros(len(ends))
     uniforms = np.random.default_rng(0).random((len(ends), 2))
-    sampler.sweep(chain, state, spelling, order, uniforms, probability, False)
+    sweep(chain, state, spelling, order, uniforms, probability, False)
 
     assert probability[-5:] == pytest.approx(weights @ np.array(paths), abs=1e-3)
     drawn = Counter(map(tuple, chain.ends[text.taught_phones :].reshape(-1, 5).tolist()))
@@ -125,10 +126,10 @@ def test_a_sweep_leaves_the_counts_of_its_own_segmentation():
     corpus = Corpus.from_phones(
         rng.choice(list("abc"), (60, 9)).tolist(), rng.choice(list("xyz"), (60, 3)).tolist()
     )
-    text, sources, model = Text.build(corpus, 60, 5), Sources.of(corpus), sampler.Sampler(1, 0.6, 1)
+    text, sources, model = Text.build(corpus, 60, 5), Sources.of(corpus), Sampler(1, 0.6, 1)
     size = len(corpus.phones)
     swept = model.seated(text, sources, rng.random(size) < 0.4, np.full(size, -1, np.int32))
-    sampler.sweep(*swept, rng.permutation(60), rng.random((size, 2)), np.zeros(size), True)
+    sweep(*swept, rng.permutation(60), rng.random((size, 2)), np.zeros(size), True)
     fresh = model.seated(text, sources, swept[0].ends, swept[0].columns)
     assert (swept[0].columns >= 0).any()
     assert (swept[1].counts == fresh[1].counts).all()

@@ -43,7 +43,7 @@ def type_confidence(
     )
     counts = np.bincount(form)
 
-    def best(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def best(values: NDArray[np.float64] | NDArray[np.bool_]) -> NDArray[np.float64]:
         highest = np.full(len(types), -np.inf)
         np.maximum.at(highest, form, values)
         return highest
@@ -60,7 +60,5 @@ def type_confidence(
         + _AFTER_WORD * best(np.where(opens, 0, np.roll(can_close[form], 1)))
         + _OPENS * best(opens)
     )
-    vouched = best(text.corpus.known[text.corpus.utterance_of(starts)]) + np.isin(
-        types, text.listed
-    )
-    return np.where(vouched, 1.0, sigmoid(log_odds))[form]
+    in_known = best(text.corpus.known[text.corpus.utterance_of(starts)]) > 0
+    return np.where(in_known | np.isin(types, text.listed), 1.0, sigmoid(log_odds))[form]

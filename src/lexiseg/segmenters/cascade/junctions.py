@@ -28,7 +28,7 @@ class Junctions:
         self.left, self.right = text.types(self.start, gaps + 1), text.types(gaps + 1, self.stop)
         self.token_starts, self.token_stops = token_spans(ends[: text.taught_phones])
         self.tokens = text.types(self.token_starts, self.token_stops)
-        self.counts = text.count(self.tokens)
+        self.counts = text.count(np.concatenate((self.tokens, text.listed)))
         pairs = self.left.astype(np.int64) << 32 | self.right
         self.pair = np.unique(pairs, return_inverse=True)[1]
 
@@ -71,7 +71,7 @@ class Junctions:
         return opening + np.clip(2 + 10 * lean, 0, 5) * np.minimum(opening + 1, 0)
 
     def vouched(self) -> list[NDArray[np.float64]]:
-        """Whether the user's words include the left part, the right part, both, and the whole."""
+        """Whether the user's words include the left part, the right part, only those, the whole."""
         listed = self.text.count(np.concatenate((self.text.listed, self._known_words[2])))
         left, right, whole = (
             listed[self.text.types(start, stop)] > self._is_known_word(start, stop)
@@ -79,7 +79,9 @@ class Junctions:
                 (self.start, self.middle), (self.middle, self.stop), (self.start, self.stop)
             )
         )  # fmt: skip
-        return [side.astype(np.float64) for side in (left, right, left & right, whole)]
+        # The more of the text the user's words cover, the more it says that the whole is missing.
+        missing = -np.log(np.mean(listed[self.tokens] == 0) + 0.01)
+        return [1.0 * left, 1.0 * right, missing * (left & right & ~whole), 1.0 * whole]
 
     def precedent(self) -> NDArray[np.float64]:
         """How the user treated the same pair of parts in other known sentences."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiseg.segmenters.lattice.jit import inline_kernel, kernel
+from lexiseg.segmenters.lattice.jit import inline_kernel, kernel, wide
 
 TOKENS, CUSTOMERS, DISHES = range(3)  # as a word; as a context, its tokens and their types
 DISCOUNT = 0.5
@@ -39,7 +39,7 @@ def _home(key: int, size: int) -> int:
 
 @inline_kernel
 def _slot(keys: NDArray[np.int64], context: int, word: int) -> tuple[int, int]:
-    key = (np.int64(context) << 31 | word) + 1
+    key = (wide(context) << 31 | word) + 1
     slot = _home(key, len(keys))
     while keys[slot] != key and keys[slot] != 0:
         slot = (slot + 1) & (len(keys) - 1)

@@ -13,7 +13,7 @@ from lexiseg.segmenters.cascade.junctions import Junctions
 from lexiseg.segmenters.cascade.text import Text
 
 # The weights of the user's evidence, until known sentences say otherwise.
-_VOUCHED = (0.3, 0.5, 1.0, -2.5)  # left part, right part, both, whole
+_VOUCHED = (0.3, 0.5, 1.0, -2.0)  # left part, right part, only those, whole
 _PRECEDENT = 0.7
 _KNOWN_CONTEXT = 0.0
 _PRIOR_PRECISION = 20.0  # how firmly weights keep to their defaults
@@ -49,11 +49,10 @@ class Review:
         if known.any():
             evidence.append((_PRECEDENT, junctions.precedent()))
             evidence.append((_KNOWN_CONTEXT, context_log_odds(text, given, gaps[known], 4)))
-        weights, values = np.array([each[0] for each in evidence]), [each[1] for each in evidence]
+        weights, values = (np.array(side) for side in zip(*evidence, strict=True))
         if known.any():
-            examples = np.column_stack([value[known] for value in values])
-            weights = _refit(weights, examples, given[gaps[known]])
-        probability[gaps] = sigmoid(sum(map(np.multiply, weights, values)))
+            weights = _refit(weights, values[:, known].T, given[gaps[known]])
+        probability[gaps] = sigmoid(weights @ values)
         return probability
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lexiseg.segmenters.cascade.text import Text
 from lexiseg.segmenters.lattice.index import NONE
-from lexiseg.segmenters.lattice.jit import inline_kernel, kernel
+from lexiseg.segmenters.lattice.jit import inline_kernel, kernel, wide
 
 ORDER = 3
 _INSIDE, _FINAL, _INITIAL = range(3)
@@ -68,7 +68,7 @@ def learn(model: Spelling, start: int, stop: int, change: int) -> None:
 @kernel
 def _learn_all(model: Spelling, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> None:
     for word in range(len(starts)):
-        learn(model, starts[word], stops[word], np.int64(1))
+        learn(model, starts[word], stops[word], wide(1))
 
 
 @inline_kernel

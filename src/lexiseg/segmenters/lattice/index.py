@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import BOUNDARY, FREE, JOINED, Corpus, token_spans
-from lexiseg.segmenters.lattice.jit import kernel
+from lexiseg.segmenters.lattice.jit import kernel, wide
 
 NONE = -1
 
@@ -127,7 +127,7 @@ def _find(
 ) -> None:  # fmt: skip
     start = 0
     for word in range(len(lengths)):
-        node = np.int64(NONE)
+        node = wide(NONE)
         for j in range(start, start + lengths[word]):
             node = slots[_slot(node, phones[j], slots, parent, last)]
             if node == NONE:

@@ -6,9 +6,10 @@ import logging
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,6 +18,9 @@ Result = TypeVar("Result")
 
 _WORKER = "lexiseg-kernel"
 
+# Widens an argument, or numba would compile the callee again for each literal and each width.
+wide = cast(Callable[[Any], int], np.int64)
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk: in the user's cache if the install is read-only.
@@ -24,14 +28,12 @@ def kernel(function: Function) -> Function:
     Kernels release the GIL and are spread over plain threads by `in_threads`. That compiles
     several times faster than numba's own parallel loops.
     """
-    compiled: Function = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
-    return compiled
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 def inline_kernel(function: Function) -> Function:
     """A step in the inner loop of other kernels, where passing arrays would cost more than it."""
-    compiled: Function = numba.njit(inline="always")(function)
-    return compiled
+    return cast(Function, numba.njit(inline="always")(function))
 
 
 def thread_count() -> int:
