@@ -1,5 +1,6 @@
 """What each network may and may not see."""
 
+from contextlib import nullcontext
 from itertools import product
 
 import numpy as np
@@ -76,6 +77,15 @@ def test_an_alignment_does_not_depend_on_its_batch(subject):
         torch.testing.assert_close(together[index, :, :rows, :columns], alone, **CLOSE)
         torch.testing.assert_close(alone.sum(2), torch.ones_like(alone[..., 0]))
         assert not together[index, :, :rows, columns:].any()
+
+
+def test_no_tensor_stays_on_the_cpu_when_the_network_moves(subject, monkeypatch):
+    network, pairs = subject
+    monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())  # "meta" has none
+    network.dropout.forget()
+    batch = pairs.batch(pairs.target_lengths.argmin()[None]).to("meta")
+    network.to("meta").train().training_step(batch, 0)["loss"].backward()
+    assert all(weight.grad.is_meta for weight in network.parameters())
 
 
 def test_the_transformer_gives_every_head(tiny, toy):

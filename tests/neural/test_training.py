@@ -14,6 +14,7 @@ from lexiseg.errors import LexisegError
 from lexiseg.scoring.ane import corpus_ane
 from lexiseg.scoring.scores import score
 from lexiseg.segmentation import Job
+from lexiseg.segmenters.neural import segmenter
 from lexiseg.segmenters.neural.data import Pairs
 from lexiseg.segmenters.neural.decoding import decode
 from lexiseg.segmenters.neural.metrics import CorpusEntropy, SegmentationScores
@@ -117,6 +118,17 @@ def test_trainer_settings_apply_and_the_last_epoch_is_evaluated(trainer, epochs,
     assert log.epochs == epochs and steps[-1][0] == steps[-1][1] == len(steps)
 
 
+def test_sizes_and_epochs_follow_the_corpus(tiny, toy, monkeypatch):
+    settings = {"size": {"small": 4, "large": 6}, "epochs": {"small": 1, "large": 2}, "patience": 9}
+    monkeypatch.setattr(segmenter, "STRETCH_BELOW", 12)
+    monkeypatch.setattr(segmenter, "LARGE_FROM", 16)
+    for count, size, epochs in ((4, 4, 3), (15, 4, 1), (16, 6, 2)):
+        model, restored, log = tiny("rnn", **settings), tiny("rnn", **settings), Log()
+        model.fit(toy(count)[0], Job(observer=log))
+        restored.restore(model.state())
+        assert (restored.network.words.embedding_dim, log.epochs[-1]) == (size, epochs)
+
+
 def test_an_interrupted_run_resumes_to_the_same_result(name, tiny, toy, tmp_path):
     corpus, job, log = toy(24)[0], Job(checkpoints=tmp_path / "first"), Log()
     handler = signal.getsignal(signal.SIGINT)
@@ -145,6 +157,13 @@ def test_the_checkpoint_of_another_run_is_not_resumed(tiny, toy, tmp_path):
     assert same(tiny("rnn").fit(other, Job(checkpoints=tmp_path)), tiny("rnn").fit(other, Job()))
 
 
+def test_a_damaged_checkpoint_means_a_fresh_start(tiny, toy, tmp_path):
+    corpus, job, file = toy(8)[0], Job(checkpoints=tmp_path), tmp_path / "last.ckpt"
+    first = tiny("rnn").fit(corpus, job)
+    file.write_bytes(file.read_bytes()[:5000])
+    assert same(first, tiny("rnn").fit(corpus, job))
+
+
 def test_training_leaves_no_trace(tiny, toy, tmp_path, monkeypatch, capfd, caplog, recwarn):
     monkeypatch.chdir(tmp_path)
     random_state, terminate, handlers = torch.get_rng_state(), signal.getsignal(signal.SIGTERM), []
@@ -163,6 +182,7 @@ def test_training_leaves_no_trace(tiny, toy, tmp_path, monkeypatch, capfd, caplo
         ({"size": 7}, "multiple"),
         ({"trainer": {"max_epoch": 1}}, "max_epoch"),
         ({"trainer": {"accelerator": "abacus"}}, "abacus"),
+        ({"trainer": {"precision": 64}}, "precision"),
         ({"learning_rate": 1e30}, "diverged"),
     ],
 )

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from math import inf, isfinite
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import numpy as np
@@ -165,9 +166,10 @@ class Checkpoint(pl.Callback):
         self.path, self.signature = folder / "last.ckpt", signature
 
     def resumable(self) -> Path | None:
-        if not self.path.exists():
+        try:
+            saved = torch.load(self.path, map_location="cpu", weights_only=True)
+        except (OSError, EOFError, RuntimeError, UnpicklingError):  # none, or cut by a power loss
             return None
-        saved = torch.load(self.path, map_location="cpu", weights_only=True)
         return self.path if saved.get("signature") == self.signature else None
 
     def on_save_checkpoint(

@@ -35,7 +35,8 @@ class RNN(Aligner):
         # The shortcut keeps an annotation about its own word, rather than the sentence.
         annotations = self.dropout(self.encoder(words, batch)) + words.repeat(1, 1, 2)
         history = self.dropout(self.phones(batch.history))
-        states, attention = Decoder.apply(
+        # The factors 2 and 4 let attention grow sharp sooner.
+        inputs = (
             self.first_state(annotations[:, 0].chunk(2, 1)[1]).tanh(),
             self.phone_gates(history.transpose(0, 1)[1:]),
             2 * self.keys(annotations),
@@ -44,6 +45,8 @@ class RNN(Aligner):
             self.recurrent.weight,
             4 * self.score,
         )
+        with torch.autocast(self.device.type, enabled=False):
+            states, attention = Decoder.apply(*(tensor.float() for tensor in inputs))
         states, attention = states.transpose(0, 1), attention.transpose(0, 1).contiguous()
         readout = self.readout(torch.cat((self.dropout(states), history), 2))
         first, second = readout.baddbmm(attention, self.context_readout(annotations)).chunk(2, 2)
@@ -60,7 +63,6 @@ class Decoder(torch.autograd.Function):
     """
 
     @staticmethod
-    @torch.amp.custom_fwd(device_type="cuda", cast_inputs=torch.float32)
     def forward(
         ctx: Any,
         first_state: Tensor,  # [B, D]
@@ -96,7 +98,6 @@ class Decoder(torch.autograd.Function):
         return states.clone(), attention.squeeze(2).clone()
 
     @staticmethod
-    @torch.amp.custom_bwd(device_type="cuda")
     def backward(ctx: Any, d_states: Tensor, d_attention: Tensor) -> tuple[Tensor | None, ...]:
         values, recurrent, score, states, cells, squashed, hidden, attention, gates = (
             ctx.saved_tensors

@@ -25,6 +25,8 @@ from lexiseg.segmenters.settings import check_choice, check_count, check_number
 
 # Midway, by ratio, between the paper's corpora of 5K and 33K sentences.
 LARGE_FROM = 13_000
+# A smaller corpus has too few batches to learn from in the default number of epochs.
+STRETCH_BELOW, MOST_STRETCH = 1000, 10
 _WEIGHTS = "weights."
 
 
@@ -120,7 +122,7 @@ class NeuralSegmenter(Segmenter):
         ]
         settings = dict(self.trainer)
         if settings["max_epochs"] is None:
-            settings["max_epochs"] = self.epochs
+            settings["max_epochs"] = self._epochs(measured.pairs.corpus)
         check_count("trainer.max_epochs", settings["max_epochs"])
         resume = None
         if job.checkpoints is not None:
@@ -132,6 +134,11 @@ class NeuralSegmenter(Segmenter):
         if "weights" not in stopping.best:
             raise LexisegError("The trainer settings allow no training step.")
         return stopping.best
+
+    def _epochs(self, corpus: Corpus) -> int:
+        if not isinstance(self.settings["epochs"], Mapping):
+            return self.epochs
+        return round(self.epochs * min(max(1, STRETCH_BELOW / len(corpus)), MOST_STRETCH))
 
     def _split(self, pairs: Pairs) -> tuple[Batches, Batches | None]:
         """Training and validation batches. Every seed holds out the same sentences."""

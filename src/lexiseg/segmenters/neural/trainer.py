@@ -18,6 +18,7 @@ from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
 from lexiseg.errors import LexisegError
+from lexiseg.segmenters.settings import check_choice
 
 
 def trainer_defaults() -> dict[str, Any]:
@@ -39,6 +40,7 @@ def make_trainer(settings: Mapping[str, Any], callbacks: list[pl.Callback]) -> p
         trainer = pl.Trainer(**fixed | dict(settings))
     except (MisconfigurationException, TypeError, ValueError) as error:
         raise LexisegError(f"Bad trainer setting: {' '.join(str(error).split())}") from error
+    check_choice("trainer.precision", trainer.precision, ("32-true", "bf16-mixed", "16-mixed"))
     if trainer.world_size > 1:
         raise LexisegError("A run uses one device. Set trainer.devices=1, and sweep over seeds.")
     return trainer
