@@ -140,10 +140,19 @@ def test_brent_with_d_chosen_without_gold(shared):
     assert score(dataset, maxent().fit(dataset.corpus, Job()))["token_fscore"] >= 0.82
 
 
-def test_recovers_simulated_deletions(shared, tmp_path):
+def simulated(shared, tmp_path, sentences):
     lines = (shared / "corpora/tables/english-td.tsv").read_text().splitlines(keepends=True)
-    (tmp_path / "part.tsv").write_text("".join(lines[:4001]))
-    dataset = formats.read([tmp_path / "part.tsv"], formats.ReadOptions())
+    (tmp_path / "part.tsv").write_text("".join(lines[: sentences + 1]))
+    return formats.read([tmp_path / "part.tsv"], formats.ReadOptions())
+
+
+def test_a_small_corpus_does_not_fall_into_single_phones(shared, tmp_path):
+    dataset = simulated(shared, tmp_path, 100)
+    assert score(dataset, maxent().fit(dataset.corpus, Job()))["token_fscore"] > 0.3
+
+
+def test_recovers_simulated_deletions(shared, tmp_path):
+    dataset = simulated(shared, tmp_path, 4000)
     scores = score(dataset, maxent(delete="t,d", d=1.56).fit(dataset.corpus, Job()))
     names = ("token", "underlying_type", "deleted_t", "deleted_d")
     assert (np.array([scores[f"{name}_fscore"] for name in names]) > [0.76, 0.37, 0.58, 0.5]).all()

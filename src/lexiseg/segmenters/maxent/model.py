@@ -14,22 +14,19 @@ from lexiseg.corpus import Corpus
 from lexiseg.errors import LexisegError
 from lexiseg.segmentation import Arrays, Job, Segmentation, Segmenter
 from lexiseg.segmenters.known import with_words
-from lexiseg.segmenters.lattice.description import description_length
 from lexiseg.segmenters.lattice.em import search_d
 from lexiseg.segmenters.lattice.index import Lattice
-from lexiseg.segmenters.lattice.inference import viterbi
 from lexiseg.segmenters.maxent.candidates import Candidates
 from lexiseg.segmenters.maxent.constraints import FAMILIES, Constraints
 from lexiseg.segmenters.maxent.decoding import decode
 from lexiseg.segmenters.maxent.objective import Objective, Problem
 from lexiseg.segmenters.maxent.processes import find_phone, read_list, read_processes, spelt_as_in
-from lexiseg.segmenters.maxent.start import Start, em_start
+from lexiseg.segmenters.maxent.start import Start, em_start, lower_d
 from lexiseg.segmenters.maxent.training import SIGNS, Fit, Trainer
 from lexiseg.segmenters.maxent.vowels import find_vowels
 from lexiseg.segmenters.settings import check_choice, check_count, check_flag, check_number
 
 _FEWEST_VOWELS = 0.1  # of all phones; with fewer, the alphabet cannot be one that we know
-_D_STEP, _MOST_D_STEPS = 0.02, 10
 
 
 class MaxEnt(Segmenter):
@@ -159,20 +156,4 @@ class MaxEnt(Segmenter):
             return train_at(self.d, start_at(self.d) if self.start == "em" else None)
         d, _ = search_d(lambda d: (start_at(d).description_length, None))
         start = start_at(d)
-        # At one d, this model cuts more than EM does. Lower d until that has cost nothing.
-        fit = train_at(d, start)
-        length = _description_length(fit)
-        for step in range(1, _MOST_D_STEPS + 1):
-            if length <= start.description_length:
-                break
-            lower = train_at(round(d - step * _D_STEP, 2), start)
-            if (shorter := _description_length(lower)) >= length:
-                break
-            fit, length = lower, shorter
-        return fit
-
-
-def _description_length(fit: Fit) -> float:
-    objective = fit.objective
-    ends = viterbi(objective.lattice, objective.distribution(fit.weights).cells)
-    return description_length(objective.problem.candidates.lattice, ends)
+        return lower_d(d, start, lambda d: train_at(d, start))
