@@ -12,7 +12,7 @@ edge_weight: 1.0  # of the evidence from utterance edges and branching entropy
 # Each round samples, then reviews.
 rounds: 3
 chains: 2
-sweeps: 3
+sweeps: 2
 translation_weight: 0.85  # the share of words that come from a word of the translation
 bigram_weight: 1.0  # the share of the others that come from the word before
 

@@ -1,5 +1,4 @@
 import math
-from collections import Counter
 from dataclasses import replace
 from itertools import product
 
@@ -11,7 +10,7 @@ from lexiseg.corpus import BOUNDARY, FREE, JOINED, Corpus, token_spans
 from lexiseg.segmenters.lattice.description import description_length
 from lexiseg.segmenters.lattice.em import train_unigram
 from lexiseg.segmenters.lattice.index import NONE, Lattice
-from lexiseg.segmenters.lattice.inference import forward, forward_backward, sample, viterbi
+from lexiseg.segmenters.lattice.inference import forward_backward, viterbi
 
 
 def tiny_lattice(rng):
@@ -35,33 +34,19 @@ def paths(lattice):
 def test_inference_matches_enumeration(seed):
     rng = np.random.default_rng(seed)
     lattice = tiny_lattice(rng)
-    weights = rng.random((2, len(lattice)))
-    context = rng.integers(2, size=len(lattice.ids)).astype(np.uint8)
+    weights, odds = rng.random(len(lattice)), rng.random(len(lattice.ids))
     every = list(paths(lattice))
-    mass = np.array([weights[context[ends], lattice.types_of(ends)].prod() for ends in every])
+    plain = np.array([weights[lattice.types_of(ends)].prod() for ends in every])
+    mass = plain * [odds[ends].prod() for ends in every]
     counts = np.zeros_like(weights)
     for ends, share in zip(every, mass / mass.sum(), strict=True):
-        np.add.at(counts, (context[ends], lattice.types_of(ends)), share)
+        np.add.at(counts, lattice.types_of(ends), share)
 
-    posterior = forward_backward(lattice, weights, context)
+    posterior = forward_backward(lattice, weights, odds)
     assert posterior.log_likelihood == pytest.approx(math.log(mass.sum()))
     assert posterior.counts == pytest.approx(counts, abs=1e-6)
     assert posterior.end_probability == pytest.approx(mass @ np.array(every) / mass.sum(), abs=1e-6)
-    assert (viterbi(lattice, weights, context) == every[mass.argmax()]).all()
-
-
-def test_samples_follow_the_path_weights():
-    rng = np.random.default_rng(0)
-    lattice = Lattice.build(Corpus.from_phones(["abcab"]), 3)
-    weights = rng.random(len(lattice))
-    mass = {tuple(ends): weights[lattice.types_of(ends)].prod() for ends in paths(lattice)}
-    shares = np.where(lattice.ids == NONE, 0, weights[lattice.ids])
-    forward(shares, np.empty(6))
-    drawn, ends = Counter(), np.empty(5, bool)
-    for uniforms in rng.random((20_000, 5)):
-        sample(shares, uniforms, ends)
-        drawn[tuple(ends)] += 1 / 20_000
-    assert drawn == pytest.approx({k: v / sum(mass.values()) for k, v in mass.items()}, abs=0.01)
+    assert (viterbi(lattice, weights) == every[plain.argmax()]).all()
 
 
 def test_index_has_one_type_per_substring():

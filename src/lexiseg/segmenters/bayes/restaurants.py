@@ -7,15 +7,12 @@ a restaurant for each previous word, whose tables are the customers of the share
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiseg.segmenters.lattice.jit import kernel
-
-# Kernels take every whole number as int64, so that each is compiled once.
-widen: Any = np.int64
+from lexiseg.segmenters.lattice.jit import kernel, wide
 
 EDGE = 0  # the word id of an utterance's start and end
 CUSTOMERS, TABLES, DECISIONS, STOPS = range(4)  # the entries of `totals`
@@ -50,14 +47,14 @@ def empty_restaurants(
 
 @kernel
 def _key(previous: int, word: int) -> int:
-    return (widen(previous) << 32) + word + 1
+    return (wide(previous) << 32) + word + 1
 
 
 @kernel
 def slot_of(state: Restaurants, previous: int, word: int) -> int:
     """The pair's slot, or the free one that it would take."""
     mask = len(state.pairs) - 1
-    slot = ((widen(previous) * 0x9E3779B1 + word) * 0x2C1B3C6D >> 20) & mask
+    slot = ((wide(previous) * 0x9E3779B1 + word) * 0x2C1B3C6D >> 20) & mask
     while state.pairs[slot] != 0 and state.pairs[slot] != _key(previous, word):
         slot = (slot + 1) & mask
     return slot

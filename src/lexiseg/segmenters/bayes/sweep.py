@@ -24,9 +24,8 @@ from lexiseg.segmenters.bayes.restaurants import (
     seat,
     shared_probability,
     slot_of,
-    widen,
 )
-from lexiseg.segmenters.lattice.jit import kernel
+from lexiseg.segmenters.lattice.jit import kernel, wide
 
 PREVIOUS, WORD, LENGTH, NUMBER = range(4)  # the columns of a list of events
 
@@ -74,7 +73,7 @@ def seat_all(
                 if not renumbered[chain.tables[number]]:
                     renumbered[chain.tables[number]] = open_table(state, previous, word)
                 chain.tables[number] = renumbered[chain.tables[number]]
-            seat(state, previous, word, widen(chain.tables[number]), 1)
+            seat(state, previous, word, wide(chain.tables[number]), 1)
 
 
 @kernel
@@ -95,7 +94,7 @@ def sweep(
 
         olds, odds = _list_events(chain, u, start, end, old), 1.0
         for i in range(olds - 1, -1, -1):
-            table = widen(chain.tables[old[i, NUMBER]])
+            table = wide(chain.tables[old[i, NUMBER]])
             seat(state, old[i, PREVIOUS], old[i, WORD], table, -1)
             in_turn[i] = predict(state, old[i, PREVIOUS], old[i, WORD], old[i, LENGTH])
         for i in range(olds):
@@ -123,7 +122,7 @@ def sweep(
         for i in range(news):
             seat(state, new[i, PREVIOUS], new[i, WORD], new_tables[i], -1)
         for i in range(olds):
-            seat(state, old[i, PREVIOUS], old[i, WORD], widen(chain.tables[old[i, NUMBER]]), 1)
+            seat(state, old[i, PREVIOUS], old[i, WORD], wide(chain.tables[old[i, NUMBER]]), 1)
         for j in range(start, end):
             chain.ends[j] = scratch.old_ends[j - start]
 
@@ -131,7 +130,7 @@ def sweep(
 @kernel
 def _list_events(chain: Chain, u: int, start: int, end: int, events: NDArray[np.int64]) -> int:
     """The words from `start` to `end`, and the event after them. Returns how many these are."""
-    previous, count = widen(EDGE), 0
+    previous, count = wide(EDGE), 0
     if start > chain.offsets[u]:
         before = start - 1
         while before > chain.offsets[u] and not chain.ends[before - 1]:
@@ -139,7 +138,7 @@ def _list_events(chain: Chain, u: int, start: int, end: int, events: NDArray[np.
         previous = _word(chain, start - 1, start - 1 - before)
     for j in range(start, chain.offsets[u + 1] + 1):
         if j == chain.offsets[u + 1]:
-            word, length = widen(EDGE), 0
+            word, length = wide(EDGE), 0
         elif chain.ends[j]:
             word, length = _word(chain, j, j - start), j + 1 - start
         else:
@@ -155,7 +154,7 @@ def _list_events(chain: Chain, u: int, start: int, end: int, events: NDArray[np.
 @kernel
 def _word(chain: Chain, j: int, k: int) -> int:
     """The id of the k + 1 phones that end at phone j; EDGE if they cannot be a word."""
-    return widen(chain.ids[j, k]) + 1
+    return wide(chain.ids[j, k]) + 1
 
 
 @kernel

@@ -39,7 +39,7 @@ class Sampler:
         )
         random, kept = np.random.default_rng(seed), []
         for done in range(self.sweeps):
-            order, probability = random.permutation(text.taught), np.zeros(len(ends))
+            order, probability = np.arange(text.taught), np.zeros(len(ends))
             sweep(chain, state, spelling, order, random.random((len(ends), 2)), probability, True)
             if done >= self.sweeps // 2:
                 kept.append(probability)

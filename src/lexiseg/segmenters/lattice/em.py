@@ -29,12 +29,12 @@ def train_unigram(
     """EM from a uniform start. Returns the penalised weights [V] and the posterior under them."""
     penalty = length_penalty(lattice.length, d)
     weights = penalty / len(lattice)
-    posterior = forward_backward(lattice, weights, cut_odds=cut_odds)
+    posterior = forward_backward(lattice, weights, cut_odds)
     for _ in range(iterations):
         weights = np.maximum(posterior.counts, _FLOOR)
         weights *= penalty
         weights /= posterior.counts.sum()
-        posterior = forward_backward(lattice, weights, cut_odds=cut_odds)
+        posterior = forward_backward(lattice, weights, cut_odds)
     return weights, posterior
 
 

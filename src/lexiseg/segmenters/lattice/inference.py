@@ -1,10 +1,9 @@
-"""Forward-backward, Viterbi and sampling over a lattice.
+"""Forward-backward and Viterbi over a lattice.
 
-A path's weight is the product of its words' weights. `weights` is [V], or [C, V] with a
-`context` [N] that picks the row for the words that end at each phone.
+A path's weight is the product of its words' `weights` [V].
 
 The forward pass leaves each span's *share*: the probability that it is the last word, given a
-word end there. Shares have no scale, so the backward pass and sampling cannot underflow.
+word end there. Shares have no scale, so the backward pass cannot underflow.
 """
 
 from __future__ import annotations
@@ -29,7 +28,7 @@ _NEGLIGIBLE = 1e-30  # smaller shares become 0, since subnormal floats are slow
 class Posterior:
     log_likelihood: float
     spans: NDArray[np.float32]  # [N, L] the probability of each span of `lattice.ids`
-    counts: NDArray[np.float64]  # expected uses of each type, shaped as the weights
+    counts: NDArray[np.float64]  # [V] expected uses of each type
 
     @property
     def end_probability(self) -> NDArray[np.float32]:
@@ -45,49 +44,33 @@ class Posterior:
 
 
 def forward_backward(
-    lattice: Lattice,
-    weights: NDArray[np.float64],
-    context: NDArray[np.uint8] | None = None,
-    cut_odds: NDArray[np.float64] | None = None,
+    lattice: Lattice, weights: NDArray[np.float64], cut_odds: NDArray[np.float64] | None = None
 ) -> Posterior:
     """`cut_odds` [N] multiplies the weight of every word that ends at each phone."""
-    table, context = _by_context(lattice, weights, context)
-    odds = np.ones(len(context)) if cut_odds is None else cut_odds
+    odds = np.ones(len(lattice.ids)) if cut_odds is None else cut_odds
     spans = np.empty(lattice.ids.shape, np.float32)
     logs = np.empty(len(lattice.corpus))
 
     def run(first: int, stop: int) -> None:
         offsets = lattice.corpus.offsets[first : stop + 1]
-        _posteriors(lattice.ids, offsets, table, context, odds, spans, logs[first:stop])
+        _posteriors(lattice.ids, offsets, weights, odds, spans, logs[first:stop])
 
     _over_utterances(lattice, run)
     # Summed in one order, so that the result does not depend on the number of threads.
-    counts = np.zeros(table.shape)
-    _count(lattice.ids, context, spans, counts)
-    return Posterior(float(logs.sum()), spans, counts.reshape(weights.shape))
+    counts = np.zeros(len(weights))
+    _count(lattice.ids, spans, counts)
+    return Posterior(float(logs.sum()), spans, counts)
 
 
-def viterbi(
-    lattice: Lattice, weights: NDArray[np.float64], context: NDArray[np.uint8] | None = None
-) -> NDArray[np.bool_]:
+def viterbi(lattice: Lattice, weights: NDArray[np.float64]) -> NDArray[np.bool_]:
     """[N] the word ends of the best path."""
-    table, context = _by_context(lattice, weights, context)
     ends = np.zeros(len(lattice.ids), np.bool_)
 
     def run(first: int, stop: int) -> None:
-        _viterbi(lattice.ids, lattice.corpus.offsets[first : stop + 1], table, context, ends)
+        _viterbi(lattice.ids, lattice.corpus.offsets[first : stop + 1], weights, ends)
 
     _over_utterances(lattice, run)
     return ends
-
-
-def _by_context(
-    lattice: Lattice, weights: NDArray[np.float64], context: NDArray[np.uint8] | None
-) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
-    table = np.ascontiguousarray(np.atleast_2d(weights), np.float64)
-    if context is None:
-        return table, np.zeros(len(lattice.ids), np.uint8)
-    return table, np.ascontiguousarray(context, np.uint8)
 
 
 def _over_utterances(lattice: Lattice, run: Callable[[int, int], None]) -> None:
@@ -98,7 +81,7 @@ def _over_utterances(lattice: Lattice, run: Callable[[int, int], None]) -> None:
 
 
 @kernel
-def forward(spans: NDArray[np.float64], alpha: NDArray[np.float64]) -> float:
+def _forward(spans: NDArray[np.float64], alpha: NDArray[np.float64]) -> float:
     """Turn one utterance's span weights [n, L] into shares, in place. Returns the log total.
 
     `alpha` is scratch space for at least n + 1 numbers.
@@ -112,7 +95,7 @@ def forward(spans: NDArray[np.float64], alpha: NDArray[np.float64]) -> float:
 
 @inline_kernel
 def advance(spans: NDArray[np.float64], alpha: NDArray[np.float64], j: int) -> float:
-    """One step of `forward`. Returns the log of what `alpha` was divided by, to stay in range."""
+    """One step of the forward pass. Returns the log of what `alpha` was divided by."""
     reach = min(j + 1, spans.shape[1])
     total = 0.0
     for k in range(reach - 1, -1, -1):
@@ -133,7 +116,7 @@ def advance(spans: NDArray[np.float64], alpha: NDArray[np.float64], j: int) -> f
 
 
 @kernel
-def backward(shares: NDArray[np.float64], end_probability: NDArray[np.float64]) -> None:
+def _backward(shares: NDArray[np.float64], end_probability: NDArray[np.float64]) -> None:
     """Turn one utterance's shares [n, L] into span probabilities, in place.
 
     `end_probability[j + 1]` becomes the probability of a word end after phone j.
@@ -151,26 +134,6 @@ def backward(shares: NDArray[np.float64], end_probability: NDArray[np.float64]) 
 
 
 @kernel
-def sample(
-    shares: NDArray[np.float64], uniforms: NDArray[np.float64], ends: NDArray[np.bool_]
-) -> None:
-    """Draw one utterance's word ends [n] from its shares, with a uniform number per phone."""
-    for j in range(len(shares)):
-        ends[j] = False
-    j = len(shares) - 1
-    while j >= 0:
-        ends[j] = True
-        left, chosen = uniforms[j], 0
-        for k in range(min(j + 1, shares.shape[1])):
-            if shares[j, k] > 0:
-                chosen = k
-                left -= shares[j, k]
-                if left < 0:
-                    break
-        j -= chosen + 1
-
-
-@kernel
 def longest_utterance(offsets: NDArray[np.int64]) -> int:
     longest = 0
     for u in range(len(offsets) - 1):
@@ -181,40 +144,36 @@ def longest_utterance(offsets: NDArray[np.int64]) -> int:
 @kernel
 def _posteriors(
     ids: NDArray[np.int32], offsets: NDArray[np.int64], weights: NDArray[np.float64],
-    context: NDArray[np.uint8], cut_odds: NDArray[np.float64], spans: NDArray[np.float32],
-    logs: NDArray[np.float64],
+    cut_odds: NDArray[np.float64], spans: NDArray[np.float32], logs: NDArray[np.float64],
 ) -> None:  # fmt: skip
     scratch = np.empty((longest_utterance(offsets), ids.shape[1]))
     alpha = np.empty(len(scratch) + 1)
     for u in range(len(offsets) - 1):
         start, size = offsets[u], offsets[u + 1] - offsets[u]
         for j in range(size):
-            row, odds = context[start + j], cut_odds[start + j]
+            odds = cut_odds[start + j]
             for k in range(ids.shape[1]):
                 word = ids[start + j, k]
-                scratch[j, k] = 0.0 if word == NONE else weights[row, word] * odds
-        logs[u] = forward(scratch[:size], alpha)
-        backward(scratch[:size], alpha)
+                scratch[j, k] = 0.0 if word == NONE else weights[word] * odds
+        logs[u] = _forward(scratch[:size], alpha)
+        _backward(scratch[:size], alpha)
         for j in range(size):
             for k in range(ids.shape[1]):
                 spans[start + j, k] = scratch[j, k]
 
 
 @kernel
-def _count(
-    ids: NDArray[np.int32], context: NDArray[np.uint8], spans: NDArray[np.float32],
-    counts: NDArray[np.float64],
-) -> None:  # fmt: skip
+def _count(ids: NDArray[np.int32], spans: NDArray[np.float32], counts: NDArray[np.float64]) -> None:
     for j in range(len(ids)):
         for k in range(ids.shape[1]):
             if ids[j, k] != NONE:
-                counts[context[j], ids[j, k]] += spans[j, k]
+                counts[ids[j, k]] += spans[j, k]
 
 
 @kernel
 def _viterbi(
     ids: NDArray[np.int32], offsets: NDArray[np.int64], weights: NDArray[np.float64],
-    context: NDArray[np.uint8], ends: NDArray[np.bool_],
+    ends: NDArray[np.bool_],
 ) -> None:  # fmt: skip
     best = np.empty(longest_utterance(offsets) + 1)
     back = np.empty(len(best), np.int64)
@@ -227,7 +186,7 @@ def _viterbi(
                 word = ids[start + j, k]
                 if word != NONE:
                     # A weight of 0 is a last resort, so that there is always a path.
-                    weight = weights[context[start + j], word]
+                    weight = weights[word]
                     total = best[j - k] + (math.log(weight) if weight > 0 else -1e4 * (k + 1))
                     if total > best[j + 1]:
                         best[j + 1], back[j + 1] = total, j - k

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 import logging
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -28,7 +31,17 @@ def kernel(function: Function) -> Function:
     Kernels release the GIL and are spread over plain threads by `in_threads`. That compiles
     several times faster than numba's own parallel loops.
     """
+    # numba notices edits to a kernel's own file, but not to the kernels and constants it imports.
+    function.__qualname__ += _digest(Path(function.__code__.co_filename).parent)
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+@cache
+def _digest(folder: Path) -> str:
+    """Of the files with kernels, there and in the lattice. It becomes part of the cache's name."""
+    files = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    sources = [source for source in map(Path.read_bytes, files) if b"kernel\ndef " in source]
+    return "_" + hashlib.sha256(b"".join(sources)).hexdigest()[:8]
 
 
 def inline_kernel(function: Function) -> Function:
