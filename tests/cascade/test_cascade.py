@@ -6,6 +6,7 @@ import pytest
 
 from lexiseg import corpora, formats, pipeline
 from lexiseg.corpus import BOUNDARY, JOINED, Corpus
+from lexiseg.errors import LexisegError
 from lexiseg.scoring.lexicon import build_lexicon
 from lexiseg.scoring.scores import correct_tokens, score
 from lexiseg.segmentation import Job
@@ -87,6 +88,12 @@ def test_odd_corpora_give_finite_results(lines, source_words):
         assert "".join(corpus.forms(found.ends)) == "".join(lines)
         for values in (found.end_probability, found.confidence, found.type_confidence):
             assert ((values >= 0) & (values <= 1)).all()
+
+
+@pytest.mark.parametrize("settings", [{"review": 3}, {"review": {"sufix": 1}}, {"d": "best"}])
+def test_a_wrong_setting_is_named(settings):
+    with pytest.raises(LexisegError, match=f"'{next(iter(settings))}'"):
+        cascade(**settings)
 
 
 def test_accuracy_and_confidence_on_five_languages(shared):

@@ -118,6 +118,14 @@ def test_a_folder_with_stray_files(save):
     assert "notes.txt" in dataset.reading.details[-1]
 
 
+def test_an_export_inside_the_input_folder_is_not_read_as_more_text(save, tmp_path):
+    folder = save("in/a.eaf", elan()).parent
+    lexiseg.segment(folder, model="pauses").export("eaf", folder / "with-words")
+    with pytest.raises(LexisegError, match=r"a\.eaf is an export of .*a\.eaf"):
+        read(folder)
+    assert len(read(folder / "with-words").utterances) == len(ROWS)
+
+
 def test_one_malformed_file_among_many_is_named(save):
     save("in/a.eaf", elan())
     dataset = read(save("in/b.eaf", "<ANNOTATION_DOCUMENT>\n<TIER>\n</X>").parent)

@@ -8,7 +8,7 @@ import pytest
 
 from lexiseg.corpus import BOUNDARY, FREE, JOINED, Corpus, token_spans
 from lexiseg.segmenters.lattice.description import description_length
-from lexiseg.segmenters.lattice.em import train_unigram
+from lexiseg.segmenters.lattice.em import search_d, train_unigram
 from lexiseg.segmenters.lattice.index import NONE, Lattice
 from lexiseg.segmenters.lattice.inference import forward_backward, viterbi
 
@@ -84,6 +84,15 @@ def test_threads_do_not_change_the_result(monkeypatch):
         results.append(train_unigram(lattice, 1.5, 2)[1])
     assert results[0].log_likelihood == results[1].log_likelihood
     assert (results[0].counts == results[1].counts).all()
+
+
+@pytest.mark.parametrize(
+    ("target", "near"),
+    [(1.0, [1.38, 1.42]), (1.54, [1.5, 1.54, 1.58]), (1.7, [1.66, 1.7, 1.74]), (2, [1.78, 1.82])],
+)
+def test_the_search_for_d_finds_the_lowest_cost(target, near):
+    best = min(near, key=lambda d: abs(d - target))
+    assert search_d(lambda d: (abs(d - target), d)) == (best, near)
 
 
 def test_description_length_prefers_the_true_words():

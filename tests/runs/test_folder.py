@@ -92,6 +92,11 @@ def test_a_folder_of_format_1_opens_in_every_release(tmp_path):
     assert lexiseg.load(result.save(tmp_path / "again")).segmented == result.segmented
 
 
+def test_a_cascade_of_format_1_segments_new_text():
+    result = lexiseg.load(Path(__file__).parent / "format-1" / "cascade")
+    assert result.apply(["berekalu"], ["runs dog"]).segmented == ["bere kalu"]
+
+
 def test_the_readable_files(folder):
     def lines(name):
         return (folder / name).read_text("utf-8").splitlines()

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
 from lexiseg.formats import parallel, registry
-from lexiseg.formats.files import is_stray
+from lexiseg.formats.files import is_stray, read_bytes
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, UnreadableError
-from lexiseg.formats.roles import TRANSLATION
+from lexiseg.formats.roles import EXPORTED_WORDS, TRANSLATION
 
 _ABOUT = re.compile(r"(?i)metadata|notes?|todo|info|speakers|participants|sessions")
 
@@ -116,6 +116,7 @@ def _search(folder: Path, options: ReadOptions, found: _Found) -> None:
     first = {f.with_suffix(""): f for f in sorted(chosen, key=lambda f: -order.index(formats[f]))}
     prefer(lambda file: first[file.with_suffix("")] == file)
 
+    _refuse_exports_beside_sources(chosen)
     found.formats |= {file: formats[file] for file in chosen}
     found.passed += [file for file in files if file not in found.formats]
     found.doubtful += [f for f in plain if f.suffix == ".txt" and f.with_suffix("") not in first]
@@ -136,6 +137,25 @@ def _identify_all(files: list[Path], options: ReadOptions) -> dict[Path, str]:
         return formats
     wanted = registry.named_format(options.format)
     return dict.fromkeys([file for file in formats if formats[file] == wanted] or formats, wanted)
+
+
+def _refuse_exports_beside_sources(files: list[Path]) -> None:
+    """Every sentence would count twice, and only the user knows which copy is meant."""
+    namesakes = defaultdict(list)
+    for file in files:
+        namesakes[file.stem].append(file)
+    for group in (group for group in namesakes.values() if len(group) > 1):
+        exports = [file for file in group if _is_export(file)]
+        if exports and (sources := [file for file in group if file not in exports]):
+            raise LexisegError(
+                f"{exports[0]} is an export of {sources[0]}, so its text would be read twice: "
+                "move the exports out of the folder, or name the files to read"
+            )
+
+
+def _is_export(file: Path) -> bool:
+    is_annotated = file.suffix.lower() in (".eaf", ".textgrid")
+    return is_annotated and EXPORTED_WORDS.encode() in read_bytes(file)
 
 
 def _refuse_translations(files: list[Path]) -> None:

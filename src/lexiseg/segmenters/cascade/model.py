@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from itertools import chain
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import BOUNDARY, FREE, Corpus
+from lexiseg.errors import LexisegError
 from lexiseg.scoring.alignment import segment_alignments
 from lexiseg.segmentation import Arrays, Job, Segmentation, Segmenter
 from lexiseg.segmenters.cascade.confidence import token_confidence, type_confidence
@@ -21,7 +22,7 @@ from lexiseg.segmenters.cascade.text import Text, without_known
 from lexiseg.segmenters.cascade.translation import Sources, align
 from lexiseg.segmenters.lattice.index import NONE
 from lexiseg.segmenters.lattice.jit import in_threads
-from lexiseg.segmenters.settings import check_count, check_flag, check_number
+from lexiseg.segmenters.settings import check_choice, check_count, check_flag, check_number
 
 _LONGEST_WORD = 4  # times the first pass's mean length
 _LENGTH_LIMITS = (12, 32)
@@ -52,9 +53,7 @@ class Cascade(Segmenter):
             check_number("translation_weight", translation_weight, 0, 1),
             check_number("bigram_weight", bigram_weight, 0, 1),
         )
-        self.review = review and Review(
-            **{name: check_number(name, weight, -10, 10) for name, weight in review.items()}
-        )
+        self.review = None if review is None else _review(review)
 
     def fit(self, corpus: Corpus, job: Job) -> Segmentation:
         ends, d = self.first_pass.run(without_known(corpus), partial(job.progress, "first pass"))
@@ -98,6 +97,16 @@ class Cascade(Segmenter):
 
     def _reviewed(self, text: Text, probability: NDArray[np.float64]) -> NDArray[np.float64]:
         return self.review.run(text, probability > 0.5) if self.review else probability
+
+
+def _review(weights: Mapping[str, float]) -> Review:
+    """Evidence that is not named has no weight."""
+    names = [field.name for field in fields(Review)]
+    if not isinstance(weights, Mapping):
+        raise LexisegError(f"'review' must be null, or give weights to: {', '.join(names)}.")
+    for name in weights:
+        check_choice("review", name, names)
+    return Review(*(check_number(name, weights.get(name, 0), -10, 10) for name in names))
 
 
 def _conclude(text: Text, sources: Sources, probability: NDArray[np.float64]) -> Segmentation:

@@ -51,7 +51,9 @@ def search_d(attempt: Callable[[float], tuple[float, Result]]) -> tuple[float, l
         if tried.keys() >= set(_around(best, 1)):
             return best, [tried[d][1] for d in _around(best, 1)]
         # Two at a time, whatever the number of threads, so that all machines agree.
-        wanted = [d for d in _around(best, 2) if d not in tried]
+        wanted = [
+            d for d in _around(best, 2) if d not in tried and (d < best) == (best == min(tried))
+        ]
 
 
 def _around(d: float, steps: int) -> tuple[float, ...]:

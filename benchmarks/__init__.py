@@ -1,0 +1,1 @@
+"""Speed and accuracy, measured side by side. See docs/speed.md and docs/results.md."""
