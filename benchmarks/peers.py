@@ -80,7 +80,7 @@ class SentencePiece(Peer):
 
 
 class Morfessor(Peer):
-    """Morfessor Baseline on the stretches between pauses. Unless they start cut, they stay whole."""
+    """Morfessor Baseline with its defaults, each stretch between pauses as one compound."""
 
     def split(self, lines: list[str], seed: int) -> Sequence[Sequence[str]]:
         import morfessor
@@ -88,8 +88,6 @@ class Morfessor(Peer):
         random.seed(seed)
         morfessor.utils.show_progress_bar = False
         model = morfessor.BaselineModel()
-        model.load_data(
-            [(count, line) for line, count in Counter(lines).items()], init_rand_split=0.5
-        )
+        model.load_data([(count, line) for line, count in Counter(lines).items()])
         model.train_batch()
         return [model.segment(line) for line in lines]
