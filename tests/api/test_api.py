@@ -1,5 +1,6 @@
 import unicodedata
 
+import numpy as np
 import pytest
 
 import lexiseg
@@ -90,3 +91,40 @@ def test_different_texts_are_named():
         lexiseg.score(["ka lu", "be ra"], ["kalu", "be re"])
     with pytest.raises(LexisegError, match="1 utterances and the gold 2"):
         lexiseg.score(["ka lu"], ["kalu", "be re"])
+
+
+def test_a_mistyped_file_name_is_not_segmented_as_text(tmp_path):
+    (tmp_path / "a.txt").write_text("kalu\n")
+    with pytest.raises(LexisegError, match=r"no file or folder .*typo"):
+        lexiseg.read([str(tmp_path / "a.txt"), str(tmp_path / "typo")])
+    with pytest.raises(LexisegError, match=r"no file or folder typo\.eaf"):
+        lexiseg.read(["typo.eaf"])
+    assert lexiseg.segment([str(tmp_path)], model="pauses").segmented == ["kalu"]
+    assert lexiseg.segment([".", "kalu"], model="pauses").segmented == ["", "kalu"]
+
+
+@pytest.mark.parametrize("source", [None, {"first": "kalu"}])
+def test_only_lists_are_utterances(source):
+    with pytest.raises(LexisegError, match="a list of strings or one column"):
+        lexiseg.read(source)
+
+
+def test_seeds_homes_and_empty_guidance(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    result = lexiseg.segment(FORMS, model="pauses", seed=np.int64(3), known=[], word_list=[])
+    assert result.save("~/run") == tmp_path / "run"
+    assert lexiseg.load("~/run").run.config["seed"] == 3
+    with pytest.raises(LexisegError, match="no option 'lang'"):
+        result.export("lift", "~/a.lift", lang="fr")
+    with pytest.raises(LexisegError, match="The seed must be"):
+        lexiseg.segment(FORMS, seed=-1)
+
+
+def test_known_sentences_that_cannot_be_kept_are_named(tmp_path, caplog):
+    known = tmp_path / "known.csv"
+    known.write_text("id,text\ns1,an ga\ns2,ka, lu\n")
+    lexiseg.segment(["anga", "kalu"], model="pauses", digraphs="ng", known=known)
+    assert "s1: 'n g' is one phone" in caplog.text
+    assert "known.csv, line 3" in caplog.text
+    result = lexiseg.segment(["an-ga"], model="pauses", digraphs="ng", known=["an- ga"])
+    assert result.segmented == ["an ga"]

@@ -41,6 +41,10 @@ def segmented(folder):
     return Path(folder, "segmented.txt").read_text("utf-8").splitlines()
 
 
+def pipe(monkeypatch, data):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+
+
 def imported_by(*arguments):
     command = [sys.executable, "-X", "importtime", "-m", "lexiseg", *arguments]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
@@ -101,7 +105,7 @@ def test_apply_and_export_need_only_the_run(lexiseg):
 
 
 def test_score_has_the_layout_of_wordseg(lexiseg, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.StringIO("kalu mitʰa\nsónobere\nka lu bere\n"))
+    pipe(monkeypatch, "kalu mitʰa\nsónobere\nka lu bere\n".encode())
     rows = [line.split("\t") for line in lexiseg("score", "-", "text.tsv").splitlines()]
     assert [name for name, _ in rows] == [
         f"{unit}_{measure}"
@@ -175,3 +179,31 @@ def test_settings_are_typed():
         "delete": "t,d",
         "trainer": {"a": 1, "b": None},
     }
+
+
+def test_one_encoding_serves_every_file_that_is_not_utf8(lexiseg):
+    Path("a.txt").write_text("sónobere\nkalusóno\n", "cp1252")
+    Path("known.txt").write_text("sóno bere\n", "cp1252")
+    Path("words.txt").write_text("sóno\n", "cp1252")
+    Path("ours.txt").write_text("ka lu sóno\n", "utf-8")
+    given = ("--known", "known.txt", "--known", "ours.txt", "--word-list", "words.txt")
+    printed = lexiseg("segment", "a.txt", "-o", "found", "--encoding", "cp1252", *given)
+    assert segmented("found") == ["sóno bere", "ka lu sóno"]
+    assert "Word list: 1 word." in printed
+    assert "fscore\t1" in lexiseg("score", "known.txt", "known.txt", "--encoding", "cp1252")
+
+
+def test_score_reads_pipes_as_it_reads_files(lexiseg, monkeypatch):
+    pipe(monkeypatch, "sóno".encode("cp1252"))
+    assert "standard input, line 1: not UTF-8" in lexiseg("score", "-", "text.tsv", status=1)
+    Path("gold.txt").write_text("Kalu, bere!\n")
+    out, into = os.pipe()
+    os.write(into, b"kalu bere\n")
+    os.close(into)
+    assert "token_fscore\t1\n" in lexiseg("score", f"/dev/fd/{out}", "gold.txt")
+    os.close(out)
+
+
+def test_flags_that_cannot_hold_are_refused(lexiseg):
+    assert "both 'a' and 'a.b'" in lexiseg(*SEGMENT, "--set", "a=1", "--set", "a.b=2", status=1)
+    assert "needs timed phones" in lexiseg(*SEGMENT, "--reference", "text.tsv", status=1)

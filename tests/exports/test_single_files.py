@@ -49,7 +49,13 @@ def test_a_spreadsheet_keeps_text_as_text(result):
     assert header[:4] == ("form", "count", "confidence", "translations")
     assert first[:3] == ("kalu", 3, 0.9)
     assert {"=ka", "-na"} <= {row[0] for row in rest}
-    assert list(workbook["utterances"].values)[1] == ("1", "Kalu =ka bere", TRANSLATIONS[0])
+    written = result.run.dataset.utterances[0].text
+    assert list(workbook["utterances"].values)[1] == (
+        "1",
+        "Kalu =ka bere",
+        TRANSLATIONS[0],
+        written,
+    )
     assert {cell.data_type for sheet in workbook for row in sheet for cell in row} == {"s", "n"}
 
 

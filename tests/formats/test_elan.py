@@ -122,3 +122,12 @@ def test_a_tier_of_timed_phones_is_split_at_pauses(load):
     starts = {0: "k", 100: "e", 900: "s", 1000: "a"}
     phones = [timed(f"p{start}", start, start + 100, phone) for start, phone in starts.items()]
     assert texts(load("a.eaf", elan_document(tier("phones", phones)))) == ["k e", "s a"]
+
+
+def test_speakers_whose_tiers_follow_different_habits(load):
+    document = elan_document(
+        tier("Ana_Transcription", [timed("a1", 0, 2000, "kema ko")], speaker="Ana"),
+        tier("Ben-tx", [timed("b1", 3000, 5000, "salu ko")], speaker="Ben"),
+        tier("Ben-trad", [refers("g1", "b1", "two")], "Ben-tx"),
+    )
+    assert pairs(load("a.eaf", document)) == [("kema ko", ""), ("salu ko", "two")]

@@ -166,3 +166,40 @@ def test_lines_that_begin_with_ids(load, save, ids):
 
 def test_tone_digits_are_no_ids(load):
     assert texts(load("a.txt", "ma214 ko55 la214\nni214 ha214\n"))[1] == "ni214 ha214"
+
+
+def test_line_numbers_and_speakers_are_not_text(load):
+    dataset = load("a.txt", "1 Ana: kema ko\n2 Ben: salu\n3 Ana: tongo\n4 Ben: weni\n")
+    assert texts(dataset) == ["kema ko", "salu", "tongo", "weni"]
+    assert [utterance.speaker for utterance in dataset.utterances] == ["Ana", "Ben"] * 2
+    assert texts(load("long.txt", "ka: mi\nka: lu\n")) == ["ka: mi", "ka: lu"]
+    assert texts(load("units.txt", "1 17 3\n2 17 9\n")) == ["1 17 3", "2 17 9"]
+
+
+@pytest.mark.parametrize(
+    ("row", "text", "translation"),
+    [("{} ||| {}\n", 1, 2), ("tx\tAna\t00:01.0\t{}\t{}\n", 4, 5)],
+)
+def test_columns_without_a_header_are_not_guessed(load, row, text, translation):
+    content = "".join(row.format(*pair) for pair in ROWS)
+    with pytest.raises(LexisegError, match="by name or number"):
+        load("a.txt", content)
+    assert pairs(load("a.txt", content, text=text, translation=translation)) == ROWS
+
+
+@pytest.mark.parametrize("header", ["#,Mboshi,French", "File,Mboshi,French", "id,text,text_fr"])
+def test_columns_named_by_their_language(load, header):
+    assert pairs(load("a.csv", f"{header}\n1,kema ko,un\n")) == [("kema ko", "un")]
+
+
+def test_what_a_spreadsheet_took_for_a_formula_is_named(load):
+    dataset = load("a.csv", "text,translation\n#NAME?,and\nkema,dog\n")
+    assert pairs(dataset) == [("kema", "dog")]
+    assert "line 2: #NAME?" in dataset.reading.problems[0]
+
+
+def test_a_translation_given_as_an_input_is_refused(save):
+    paths = [save("story.txt", "kema\nsalu\n"), save("french.txt", "un\ndeux\n")]
+    with pytest.raises(LexisegError, match=r"french\.txt looks like a translation"):
+        read(paths)
+    assert len(read(paths, ReadOptions(format="text")).corpus) == 4

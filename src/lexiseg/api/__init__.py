@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 from lexiseg import pipeline, segmenters
@@ -13,7 +12,6 @@ from lexiseg.api.inputs import Place, Source, read, read_guidance
 from lexiseg.api.result import Result, as_run, job_for
 from lexiseg.errors import LexisegError
 from lexiseg.formats import ReadOptions
-from lexiseg.runs.folder import read_run
 
 __all__ = ["Result", "load", "read", "score", "segment"]
 
@@ -51,15 +49,15 @@ def segment(
 
 def load(folder: Place) -> Result:
     """Open a saved run."""
-    return Result(read_run(Path(folder)))
+    return Result(as_run(folder))
 
 
 def _model_settings(model: str | None, overrides: dict[str, Any]) -> dict[str, Any]:
     # Only maxent has phonology, so asking for deletions asks for that model.
-    model = model or ("maxent" if "delete" in overrides else DEFAULT_MODEL)
+    model = model or ("maxent" if overrides.get("delete") else DEFAULT_MODEL)
     defaults = segmenters.settings_for(model)
     names = [name for name in defaults if name not in ("name", "_target_")]
-    for name in overrides.keys() - set(names):
+    if unknown := overrides.keys() - set(names):
         choices = f"It has: {', '.join(names)}." if names else "It has none."
-        raise LexisegError(f"The model '{model}' has no setting '{name}'. {choices}")
+        raise LexisegError(f"The model '{model}' has no setting '{min(unknown)}'. {choices}")
     return defaults | overrides

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -12,11 +11,12 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiseg.api.inputs import Place, Source, read, read_segmented, segmented_sentences
+from lexiseg.api.inputs import Source, as_list, as_path, read, read_segmented, segmented_sentences
 from lexiseg.api.result import Result
 from lexiseg.corpus import Corpus
 from lexiseg.dataset import Dataset
 from lexiseg.errors import LexisegError
+from lexiseg.formats.files import read_lines
 from lexiseg.runs.folder import is_finished
 from lexiseg.scoring.scores import flatten, segmentation_counts
 
@@ -31,8 +31,10 @@ def score(predicted: Result | Source, gold: Source, **options: Any) -> dict[str,
     The texts are compared as they stand. If they differ, they are read as `segment` reads them,
     so that output without the capitals and punctuation of `gold` can be scored too.
     """
-    predicted, gold = _reusable(predicted), _reusable(gold)
-    ours, theirs = _read(predicted, _LITERALLY), _read(gold, _LITERALLY | options)
+    encoding = options.get("encoding")
+    predicted, gold = _reusable(predicted, encoding), _reusable(gold, encoding)
+    ours = _read(predicted, _LITERALLY | {"encoding": encoding})
+    theirs = _read(gold, _LITERALLY | options)
     words, gold_words = _words(ours), _words(theirs)
     if _texts(words) != _texts(gold_words):
         theirs = _read(gold, {"spaces": "words"} | options)
@@ -45,10 +47,16 @@ def score(predicted: Result | Source, gold: Source, **options: Any) -> dict[str,
     return flatten({name: counts[name] for name in _WORDSEG_ORDER})
 
 
-def _reusable(source: Result | Source) -> Dataset | Place | list[Any]:
-    if isinstance(source, str | os.PathLike) and is_finished(Path(source)):
-        return Path(source) / "segmented.txt"
-    return list(source) if isinstance(source, Iterable) and not isinstance(source, str) else source
+def _reusable(source: Result | Source, encoding: str | None) -> Dataset | Path | list[Any]:
+    """In a form that can be read twice, as a pipe or a generator cannot."""
+    if isinstance(source, Dataset):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        return as_list(source)
+    path = as_path(source)
+    if path.is_fifo():
+        return read_lines(path, encoding)
+    return path / "segmented.txt" if is_finished(path) else path
 
 
 def _read(source: Source, options: dict[str, Any]) -> Dataset:

@@ -7,6 +7,7 @@ from html import escape
 
 from lexiseg.dataset import Dataset
 from lexiseg.runs.run import Run
+from lexiseg.wording import counted
 
 SHOWN = 10  # rows of each table
 _SCORES = {
@@ -17,10 +18,6 @@ _SCORES = {
     "underlying_type_fscore": "underlying type F",
 }
 Columns = dict[str, list[str]]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def headline(run: Run) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,8 @@ from lexiseg.runs.run import Run
 
 Place = str | os.PathLike[str]
 Source = Dataset | Place | Iterable[Place]
+_FILE_NAME = re.compile(r"(?i).+\.(txt|[ct]sv|xlsx|eaf|textgrid|flextext|lift|cha|xml|ctm)")
+_log = logging.getLogger("lexiseg")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,8 +48,7 @@ def read(
         if translations is not None or options.keys() - {"conventions"}:
             raise LexisegError("This input is read already: give such options to lexiseg.read.")
         return source
-    for name in options.keys() - {field.name for field in fields(formats.ReadOptions)}:
-        raise LexisegError(f"There is no option '{name}' for reading.")
+    check_options(options, formats.ReadOptions, "reading")
     paths, texts = paths_or_strings(source)
     if paths:
         if translations is not None:
@@ -53,7 +56,7 @@ def read(
         return Input(**vars(formats.read(paths, formats.ReadOptions(**options))))
     if isinstance(translations, str | os.PathLike):
         raise LexisegError("`translations` is a list, with one string for each utterance.")
-    glosses = None if translations is None else list(map(_text, translations))
+    glosses = None if translations is None else list(map(_text, as_list(translations)))
     dataset = formats.from_strings(texts, glosses, formats.ReadOptions(**options))
     return Input(**vars(dataset), strings=len(texts))
 
@@ -78,7 +81,7 @@ def read_guidance(
     word_list: Place | Iterable[Place] | None,
     earlier: Run | None = None,
 ) -> Guidance:
-    sentences = None if known is None else segmented_sentences(read_segmented(known, dataset))
+    sentences = None if known is None else _known_sentences(known, dataset)
     if earlier is not None:
         if sentences is None:
             raise LexisegError("--changed-since needs --known: the output that you corrected.")
@@ -91,19 +94,51 @@ def read_guidance(
     return Guidance(sentences, words if paths else formats.words_from_strings(texts, conventions))
 
 
+def _known_sentences(known: Source, like: Dataset) -> list[Sentence]:
+    if isinstance(known, list | tuple) and not known:
+        return []
+    dataset = read_segmented(known, like)
+    for problem in dataset.reading.problems:
+        _log.warning("Warning: %s", problem)
+    return segmented_sentences(dataset)
+
+
+def check_options(given: Mapping[str, Any], options: type[Any], purpose: str) -> None:
+    """`options` is the dataclass that is to take them."""
+    if unknown := given.keys() - {field.name for field in fields(options)}:
+        raise LexisegError(f"There is no option '{min(unknown)}' for {purpose}.")
+
+
+def as_path(place: Place) -> Path:
+    return Path(place).expanduser()
+
+
+def as_list(items: Iterable[Any]) -> list[Any]:
+    # Iterating over a dictionary or a data frame gives its keys, which would pass for the text.
+    if not isinstance(items, Iterable) or isinstance(items, Mapping) or hasattr(items, "columns"):
+        raise LexisegError(
+            f"Expected a path, a list of strings or one column, not a {type(items).__name__}."
+        )
+    return list(items)
+
+
 def paths_or_strings(source: Place | Iterable[Any]) -> tuple[list[Path], list[str]]:
     """One of the two is empty. A lone string is a path; strings in a list are text."""
-    items = [source] if isinstance(source, str | os.PathLike) else list(source)
-    if isinstance(source, str) or all(map(_is_path, items)):
-        return [Path(item).expanduser() for item in items], []
+    items = [source] if isinstance(source, str | os.PathLike) else as_list(source)
+    places = [item for item in items if isinstance(item, str | os.PathLike)]
+    # With one name mistyped, the others must not be segmented as text.
+    mostly_paths = len(places) == len(items) and 2 * sum(map(_is_path, places)) >= len(items)
+    if isinstance(source, str) or mostly_paths:
+        return list(map(as_path, places)), []
     return [], list(map(_text, items))
 
 
-def _is_path(item: object) -> bool:
-    """Names of files that exist, as `glob.glob` gives them, are no utterances."""
-    if isinstance(item, str):
-        return ("." in item or os.sep in item) and os.path.isfile(item)  # noqa: PTH113
-    return isinstance(item, os.PathLike)
+def _is_path(item: Place) -> bool:
+    """Names of files, as `glob.glob` gives them, are no utterances."""
+    if not isinstance(item, str) or _FILE_NAME.fullmatch(item):
+        return True
+    is_named = ("." in item or os.sep in item) and any(map(str.isalnum, item))
+    return is_named and os.path.exists(item)  # noqa: PTH110
 
 
 def _text(item: object) -> str:

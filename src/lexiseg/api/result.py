@@ -8,13 +8,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lexiseg import exports, pipeline
 from lexiseg.api.display import headline, result_html
-from lexiseg.api.inputs import Input, Place, Source, read, read_guidance
+from lexiseg.api.inputs import Input, Place, Source, as_path, check_options, read, read_guidance
+from lexiseg.errors import LexisegError
 from lexiseg.runs.folder import check_output, read_run
 from lexiseg.runs.run import Run
 from lexiseg.scoring.lexicon import Entry
 from lexiseg.segmentation import Job
+
+MAX_SEED = 2**32 - 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,9 +54,10 @@ class Result:
 
     def save(self, folder: Place, overwrite: bool = False) -> Path:
         """Write a run folder, with its report."""
-        check_output(Path(folder), overwrite, self.run.inputs)
-        pipeline.save(self.run, Path(folder), overwrite)
-        return Path(folder)
+        path = as_path(folder)
+        check_output(path, overwrite, self.run.inputs)
+        pipeline.save(self.run, path, overwrite)
+        return path
 
     def apply(
         self,
@@ -71,7 +77,9 @@ class Result:
 
     def export(self, to: str, path: Place, overwrite: bool = False, **options: Any) -> list[Path]:
         """Write `eaf`, `textgrid`, `flextext`, `lift`, `zrc` or `xlsx`, and list the files."""
-        return exports.export(self.run, to, Path(path), exports.ExportOptions(**options), overwrite)
+        check_options(options, exports.ExportOptions, "exports")
+        chosen = exports.ExportOptions(**options)
+        return exports.export(self.run, to, as_path(path), chosen, overwrite)
 
     def __len__(self) -> int:
         return len(self.segmented)
@@ -90,8 +98,10 @@ class Result:
 
 
 def as_run(result: Result | Place) -> Run:
-    return result.run if isinstance(result, Result) else read_run(Path(result))
+    return result.run if isinstance(result, Result) else read_run(as_path(result))
 
 
 def job_for(seed: int, progress: Callable[[str, int, int], None] | None) -> Job:
-    return Job(seed) if progress is None else Job(seed, progress)
+    if not isinstance(seed, int | np.integer) or not 0 <= seed <= MAX_SEED:
+        raise LexisegError(f"The seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}.")
+    return Job(int(seed)) if progress is None else Job(int(seed), progress)

@@ -154,7 +154,12 @@ def score(
     reading: dict[str, Any],
 ) -> None:
     """Score any tool's output, in the layout of wordseg-eval."""
-    source = sys.stdin.read().splitlines() if predicted == Path("-") else predicted
+    from lexiseg.formats.files import decode
+
+    source: Path | list[str] = predicted
+    if predicted == Path("-"):
+        text = decode(Path("standard input"), sys.stdin.buffer.read(), reading.get("encoding"))
+        source = text.split("\n")
     for name, value in lexiseg.score(source, gold, **reading).items():
         print(f"{name}\t{value:.4g}")
 

@@ -19,9 +19,7 @@ _EXPONENT = re.compile(r"-?[\d.]*\d[eE][-+]?\d+")  # YAML takes 1e-3 for text
 Inputs = Annotated[list[Path], Argument(metavar="INPUT", help="Files, or folders of them.")]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A finished run folder.")]
 Output = Annotated[Path, Option("--output", "-o", metavar="RUN", help="The folder to write.")]
-Seed = Annotated[
-    int, Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result.")
-]
+Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same result.")]
 Known = Annotated[
     list[Path] | None,
     Option(metavar="PATH", help="Segmented sentences, kept exactly as given. Repeatable."),
@@ -63,6 +61,8 @@ def parse_settings(assignments: list[str]) -> dict[str, Any]:
         if isinstance(value, str) and _EXPONENT.fullmatch(text):
             value = float(text)
         group, dot, inner = name.partition(".")
+        if dot and not isinstance(settings.get(group, {}), dict):
+            raise LexisegError(f"--set gives both '{group}' and '{name}'.")
         settings[group] = settings.get(group, {}) | {inner: value} if dot else value
     return settings
 

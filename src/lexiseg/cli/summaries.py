@@ -10,10 +10,11 @@ import numpy as np
 from rich.console import Console
 from rich.table import Table
 
-from lexiseg.api.display import counted, first_utterances, headline, score_line, top_of_lexicon
+from lexiseg.api.display import first_utterances, headline, score_line, top_of_lexicon
 from lexiseg.dataset import Dataset
 from lexiseg.runs.folder import REPORT
 from lexiseg.runs.run import Run
+from lexiseg.wording import counted
 
 _SAMPLE_UTTERANCES, _SAMPLE_WIDTH = 3, 200
 

@@ -21,7 +21,7 @@ _LEXICON = {
     "example": 60,
     "example translation": 60,
 }
-_UTTERANCES = {"id": 22, "transcription": 70, "translation": 70}
+_UTTERANCES = {"id": 22, "transcription": 70, "translation": 70, "as written": 70}
 
 
 def write(run: Run, options: ExportOptions) -> bytes:
@@ -36,7 +36,10 @@ def write(run: Run, options: ExportOptions) -> bytes:
         )
         for headword in headwords(run, options.min_confidence)
     ]
-    utterances = [(line.utterance.id, line.text, line.utterance.translation) for line in lines(run)]
+    utterances = [
+        (line.utterance.id, line.text, line.utterance.translation, line.utterance.text)
+        for line in lines(run)
+    ]
     file = BytesIO()
     with Workbook(file, {"in_memory": True}) as workbook:
         _add_sheet(workbook, "lexicon", _LEXICON, lexicon)

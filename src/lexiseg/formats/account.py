@@ -9,6 +9,7 @@ from lexiseg.dataset import Dataset, Reading
 from lexiseg.formats.phones import Conventions
 from lexiseg.formats.records import Document
 from lexiseg.formats.roles import listed
+from lexiseg.wording import counted
 
 
 def account(
@@ -26,19 +27,19 @@ def account(
     chosen = f" ({_briefly(choices)})" if choices else ""
     translated = sum(map(bool, corpus.translations))
     summary = (
-        f"{_counted(len(corpus), 'utterance')} "
+        f"{counted(len(corpus), 'utterance')} "
         f"({f'{translated:,} translated' if translated else 'no translations'}), "
-        f"{_counted(len(corpus.phones), 'phone')} of {_counted(len(corpus.inventory), 'kind')}"
+        f"{counted(len(corpus.phones), 'phone')} of {counted(len(corpus.inventory), 'kind')}"
         f"{_sources(documents)}{chosen}. "
         f"{_spaces(dataset, conventions)}{_writing(conventions)}."
     )
     if problems:
-        summary += f" {_counted(len(problems), 'problem')} in the input."
+        summary += f" {counted(len(problems), 'problem')} in the input."
 
     remarks = Counter(note for document in documents for note in dict.fromkeys(document.notes))
     tallies = {f"{what} {name!r}": count for (what, name), count in choices.items()} | remarks
     details = [
-        f"{line} ({_counted(count, 'file')})" if len(documents) > 1 else line
+        f"{line} ({counted(count, 'file')})" if len(documents) > 1 else line
         for line, count in tallies.items()
     ]
     if speakers := Counter(u.speaker for u in dataset.utterances if u.speaker):
@@ -48,10 +49,6 @@ def account(
     if dropped:
         details.append(f"dropped as punctuation: {listed(dict(Counter(dropped).most_common()))}")
     return Reading(summary, (*details, *notes), problems)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _briefly(choices: Counter[tuple[str, str]]) -> str:
@@ -68,13 +65,13 @@ def _sources(documents: Sequence[Document]) -> str:
         path = documents[0].path
         return f" in {path.name}, read as {documents[0].format}" if path else ""
     formats = Counter(document.format for document in documents if document.format)
-    return f" in {_counted(formats.total(), 'file')}, read as {' and '.join(formats)}"
+    return f" in {counted(formats.total(), 'file')}, read as {' and '.join(formats)}"
 
 
 def _spaces(dataset: Dataset, conventions: Conventions) -> str:
     ends = dataset.reference.ends if dataset.reference else None
     words = (
-        "" if ends is None else f"{_counted(int(ends.sum()), 'word')}, hidden and used for scores"
+        "" if ends is None else f"{counted(int(ends.sum()), 'word')}, hidden and used for scores"
     )
     if dataset.times is not None:
         scored = f", against {words or 'timed words'}" if dataset.reference else ""

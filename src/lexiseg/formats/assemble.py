@@ -63,6 +63,12 @@ def assemble(
     else:
         reference = _reference(records, conventions, phones, options, notes)
 
+    if options.reference and times is None:
+        raise LexisegError(
+            f"--reference needs timed phones, and {name} has none. To score against segmented "
+            "text, use `lexiseg score`"
+        )
+
     utterances = _utterances(rows, options, notes)
     translations = translation_words([utterance.translation for utterance in utterances])
     known = np.zeros(len(records), np.bool_)
@@ -126,7 +132,7 @@ def _check(
     name: str, documents: Sequence[Document], rows: list[tuple[Document, Record]], phones: Phones
 ) -> None:
     if not len(phones.ids):
-        source = (len(documents) == 1 and documents[0].path) or name
+        source = name if len(documents) > 1 else documents[0].path or "what was given"
         problems = [problem for document in documents for problem in document.problems]
         raise LexisegError(f"{source} has no text in it{''.join(f': {p}' for p in problems[:1])}")
     if len(phones.inventory) > MAX_INVENTORY:

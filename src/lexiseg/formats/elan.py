@@ -71,7 +71,7 @@ def _conventional(tiers: dict[str, Tier]) -> list[Tier]:
     kinds = roles.best(TEXT, {tier.kind for tier in others})
     translated = {tier.parent for tier in tiers.values() if TRANSLATION.fits(tier.name)}
     return (
-        [tiers[name] for name in roles.best(TEXT, usable)]
+        _best_named(usable)
         or [tier for tier in others if tier.kind in kinds]
         or [tier for tier in others if tier in translated]
         or [tiers[name] for name in roles.best(WORDS, usable)]
@@ -79,6 +79,25 @@ def _conventional(tiers: dict[str, Tier]) -> list[Tier]:
         or [tier for tier in others if tier.parent is None]
         or others
     )
+
+
+def _best_named(tiers: dict[str, Tier]) -> list[Tier]:
+    """The most conventional name, and then each further speaker's, who may follow another habit."""
+    chosen = [tiers[name] for name in roles.best(TEXT, tiers)]
+    for name in sorted(filter(TEXT.fits, tiers), key=TEXT.rank):
+        tier = tiers[name]
+        if tier.speaker and all(_take_turns(tier, other) for other in chosen):
+            chosen.append(tier)
+    return chosen
+
+
+def _take_turns(one: Tier, other: Tier) -> bool:
+    apart = one.lineage[-1] is not other.lineage[-1] and one.speaker != other.speaker
+    return apart and not _coincide(one, other)
+
+
+def _coincide(one: Tier, other: Tier) -> bool:
+    return timeline.coincide([a.span for a in one.filled], [a.span for a in other.filled])
 
 
 def _is_numbering(tier: Tier) -> bool:
@@ -96,7 +115,7 @@ def _are_rivals(one: Tier, other: Tier) -> bool:
         return True
     if one.speaker and other.speaker and one.speaker != other.speaker:
         return False
-    return timeline.coincide([a.span for a in one.filled], [a.span for a in other.filled])
+    return _coincide(one, other)
 
 
 def _choose_translation(

@@ -42,7 +42,12 @@ def encoding_of(data: bytes, given: str | None) -> str:
         is_utf8 = data.startswith(codecs.BOM_UTF8) or codecs.lookup(name).name == "utf-8"
     except LookupError:
         raise LexisegError(f"--encoding: {name!r} is not a known encoding") from None
-    return "utf-8-sig" if is_utf8 else name
+    return "utf-8-sig" if is_utf8 or _is_utf8_text(data) else name
+
+
+def _is_utf8_text(data: bytes) -> bool:
+    """One --encoding serves all files, and some of them, like our own output, may be UTF-8."""
+    return b"\0" not in data and data.decode(errors="ignore").encode() == data
 
 
 def read_text(path: Path, encoding: str | None) -> str:

@@ -43,6 +43,8 @@ def read_documents(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Do
             f"--text chooses a column or tier, but {bare[0].path} is read as {bare[0].format}; "
             "if it is not, give --format"
         )
+    if not options.format:
+        _refuse_parallel([document for document in bare if document.path in paths])
     if bare and options.translation:
         parallel.add_translations(bare, Path(options.translation).expanduser(), options.encoding)
     used = {document.path for document in documents}
@@ -167,6 +169,18 @@ def _refuse_translations(files: list[Path]) -> None:
         raise LexisegError(
             f"{suspects[-1]} may be a translation of the text beside it: give the text as the "
             "input, and the translations with --translation"
+        )
+
+
+def _refuse_parallel(documents: list[Document]) -> None:
+    """As in `lexiseg segment text.txt french.txt`."""
+    sizes = {document.path: len(document.records) for document in documents if document.path}
+    named = list(filter(_is_named_as_translation, sizes))
+    others = {size for path, size in sizes.items() if path not in named}
+    if suspects := [path for path in named if sizes[path] in others]:
+        raise LexisegError(
+            f"{suspects[0]} looks like a translation of another input: give it with --translation "
+            "or, if it is more of the text, add --format text"
         )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from os import PathLike
@@ -54,7 +54,8 @@ def read_word_list(
     """Distinct words, each as its phones."""
     from lexiseg.formats.word_lists import read_entries  # it loads lxml
 
-    words = words_from_strings(read_entries(Path(path).expanduser(), None), conventions)
+    entries = read_entries(Path(path).expanduser(), conventions.get("encoding"))
+    words = words_from_strings(entries, conventions)
     if not words:
         raise LexisegError(f"{path} has no words in it")
     return words
@@ -92,16 +93,37 @@ def _document(texts: Sequence[str], translations: Sequence[str] | None) -> Docum
 
 
 def _as_words(conventions: Mapping[str, Any]) -> ReadOptions:
-    return ReadOptions(spaces="words", conventions=conventions or {"spaces": "words"})
+    return ReadOptions(
+        spaces="words",
+        encoding=conventions.get("encoding"),
+        conventions=conventions or {"spaces": "words"},
+    )
 
 
 def _with_words(known: Dataset) -> Dataset:
     """In known text, a line without spaces is one word."""
+    problems = (*known.reading.problems, *_spaces_inside_phones(known))
+    known = replace(known, reading=replace(known.reading, problems=problems))
     if known.reference and known.reference.ends is not None:
         return known
     if known.times is not None:
         raise LexisegError(f"--known: {known.name} has timed phones, but no words that fit them")
     return replace(known, reference=Reference(known.corpus.hints == BOUNDARY))
+
+
+def _spaces_inside_phones(known: Dataset) -> Iterator[str]:
+    """No boundary can fall inside a phone, so these sentences are not kept quite as given."""
+    if known.spans is None:
+        return
+    wide = (known.spans[:, 1] - known.spans[:, 0] > 2).nonzero()[0]
+    owners = known.corpus.utterance_of(wide).tolist()
+    for owner, (start, stop) in zip(owners, known.spans[wide].tolist(), strict=True):
+        utterance = known.utterances[owner]
+        if " " in (phone := utterance.text[start:stop]):
+            yield (
+                f"known sentence {utterance.id}: {phone!r} is one phone, so the boundary moves to "
+                "after it; to keep them apart, write a hyphen there in both texts"
+            )
 
 
 def _seen(dataset: Dataset) -> Seen:

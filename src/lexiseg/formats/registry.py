@@ -94,8 +94,9 @@ def _identify_lines(lines: list[str], named: str | None) -> str:
     marked = [bool(re.match(r"\\\w+(\s|$)", line)) for line in lines]
     if marked[0] or 2 * sum(marked) > len(lines):
         return "toolbox"
-    tabbed = sum("\t" in line.strip() for line in lines) >= 0.7 * len(lines)
-    return "table" if tabbed or _has_header(lines[:5]) else "text"
+    # Word aligners keep a sentence and its translation on one line, with ||| between them.
+    in_columns = sum("\t" in line.strip() or " ||| " in line for line in lines) >= 0.7 * len(lines)
+    return "table" if in_columns or _has_header(lines[:5]) else "text"
 
 
 def _has_header(lines: list[str]) -> bool:

@@ -27,6 +27,7 @@ _TRANSCRIBING = r"transcri(?!ber)\w*|trascri\w*|transkri\w*|транскрипц
 _ASIDES = (
     r"notes?|comments?|title|id|ref|mor(ph|f)\w*|pos|type|number|no|date|lang\w*|status|speaker"
 )
+_BOOKKEEPING = "(audio|sound|wav) ?(file)?|file ?(name)?|(start|begin|end)( time)?|duration"
 
 
 @dataclass(frozen=True)
@@ -91,9 +92,9 @@ TRANSLATION = Role(
         f"(free )?({_TRANSLATING})( text| libre)?|ft|free|l|xe",
         f"(ft|tr|tl|trans) ?({_CODES}|e)",
         f"ft ?[a-z]{{1,3}}|f[egnr]?|tl|tf|trad|x[nr]|{_LANGUAGES}",
-        f"{_CODES}|trans|tr|meaning|target|tgt",
+        f"((text|sentence) )?({_CODES})|trans|tr|meaning|target|tgt",
     ),
-    (f"{_TRANSLATING}|ft|phrase gls|free", f"{_LANGUAGES}|phrase lit"),
+    (f"{_TRANSLATING}|trad|ft|phrase gls|free", f"{_LANGUAGES}|phrase lit"),
     f"{_ASIDES}|{_WORDS}|gloss|{_TRANSCRIBING}",
 )
 WORDS = Role("reference", (_WORDS,), (_WORDS,), f"{_ASIDES}|gls|gloss\\w*|{_TRANSLATING}")
@@ -216,6 +217,8 @@ def listed(counts: Mapping[str, int]) -> str:
 
 
 def could_be_text(name: str) -> bool:
+    if name in ("#", "№") or re.fullmatch(_BOOKKEEPING, _plain(name)):
+        return False
     return not (is_aside(name) or any(role.fits(name) for role in (TRANSLATION, ID, SPEAKER)))
 
 

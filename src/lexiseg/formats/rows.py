@@ -31,6 +31,8 @@ def read_sheets(path: Path, encoding: str | None) -> dict[str, list[Row]]:
     if path.suffix.lower() in WORKBOOKS or zipfile.is_zipfile(path):
         return _read_workbook(path)
     lines = read_lines(path, encoding)
+    if " ||| " in lines[0] and "\t" not in lines[0]:
+        lines = [line.replace(" ||| ", "\t") for line in lines]
     if declared := re.fullmatch(r'"?sep=(.)"?', lines[0].strip(" ")):  # Excel's hint
         lines[0] = ""
     delimiter = declared[1] if declared else find_delimiter(lines, path.suffix.lower())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
@@ -15,6 +16,8 @@ _UNDERLYING = Role("underlying", ("underlying( forms?)?",))
 _START = Role("start", ("(start|begin)( time)?( s| ss msec)?",))
 _END = Role("end", ("(end|stop)( time)?( s| ss msec)?",))
 _GLOSS = Role("translation", ("gloss|glose|glosa",))
+# What a spreadsheet leaves of a cell such as =ka or -na, which it took for a formula.
+_FORMULA_ERROR = re.compile(r"#(¿?[A-Z]+[?!]|N/A)|Err:\d+")
 
 
 def read(path: Path, options: ReadOptions) -> Document:
@@ -71,6 +74,9 @@ def read_rows(document: Document, rows: list[Row], options: ReadOptions) -> None
 
     _check_ids(document, ids, body)
     for n, row in enumerate(body):
+        if _FORMULA_ERROR.fullmatch(texts[n]):
+            document.report(row.line, f"{texts[n]} is a spreadsheet's error, not text; left out")
+            continue
         record = Record(ids[n] or str(row.line), one_line(texts[n]), one_line(translations[n]))
         record.speaker, record.underlying = speakers[n], underlying[n]
         if starts[n]:
@@ -88,6 +94,8 @@ def _split_header(
     first_full = next(n for n, count in enumerate(filled) if 2 * count > max(filled))
 
     def fit(index: int) -> tuple[int, int]:
+        if _repeats_its_name(head, index):
+            return 0, 0
         cells = [cell for cell in head[index].cells if 0 < len(cell) < 40]
         names = names_in(head[index]) + sum(bool(roles.matching(name, cells)) for name in wanted)
         if index <= first_full and not names:
@@ -112,6 +120,13 @@ def _split_header(
     for number, cell in enumerate(header, 1):
         names[f"{cell} ({number})" if cell in names else cell or str(number)] = None
     return list(names), [row for row in rows[index + 1 :] if row.cells != header]
+
+
+def _repeats_its_name(head: list[Row], index: int) -> bool:
+    """ELAN's tab-delimited export has no header, but begins each row with the name of its tier."""
+    cells = head[index].cells
+    alike = sum(row.cells[0] == cells[0] and row.cells != cells for row in head)
+    return bool(cells[0]) and len(cells) > 3 and alike > 1
 
 
 def _is_whole(document: Document, row: Row, width: int) -> bool:

@@ -11,6 +11,7 @@ from string import Template
 
 from lexiseg.report.content import content
 from lexiseg.runs.run import Run
+from lexiseg.wording import counted
 
 # Joined in this order into one module: each may use what those before it define.
 _SCRIPTS = (
@@ -43,7 +44,7 @@ def render(run: Run) -> str:
 def _headline(run: Run) -> str:
     counts = {"utterance": len(run.dataset.corpus), "word": len(run.forms)}
     counts["distinct word"] = len(run.lexicon)
-    facts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
+    facts = [counted(count, noun) for noun, count in counts.items()]
     facts.append(f"found by {run.config['arch']['name']}")
     if run.config["condition"] == "monolingual":
         facts.append("monolingual topline: the model saw the reference words")
