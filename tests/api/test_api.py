@@ -128,3 +128,25 @@ def test_known_sentences_that_cannot_be_kept_are_named(tmp_path, caplog):
     assert "known.csv, line 3" in caplog.text
     result = lexiseg.segment(["an-ga"], model="pauses", digraphs="ng", known=["an- ga"])
     assert result.segmented == ["an ga"]
+
+
+def test_a_column_of_words_beside_the_unspaced_text(tmp_path):
+    table = tmp_path / "a.csv"
+    table.write_text("transcription,segmented\nkalumita,kalu mita\n")
+    assert lexiseg.segment(["kalumita"], model="pauses", known=table).segmented == ["kalu mita"]
+    assert lexiseg.score(["kalu mita"], table)["token_fscore"] == 1
+    # The words are a reference, so they never reach the model as pauses.
+    assert lexiseg.segment(table, model="pauses", spaces="pauses").segmented == ["kalumita"]
+
+
+def test_unspaced_known_sentences_are_named(caplog):
+    lexiseg.segment(["kalumitasonobere"], model="pauses", known=["kalumitasonobere"])
+    assert "has no spaces" in caplog.text
+
+
+def test_an_export_in_the_input_folder_is_not_more_text(tmp_path):
+    rows = "".join(f"ka{'lu' * n}\n" for n in range(30))
+    (tmp_path / "a.csv").write_text(f"text\n{rows}")
+    lexiseg.segment(tmp_path, model="pauses").export("flextext", tmp_path / "found.flextext")
+    with pytest.raises(LexisegError, match="hold the same text"):
+        lexiseg.read(tmp_path)

@@ -203,3 +203,8 @@ def test_a_translation_given_as_an_input_is_refused(save):
     with pytest.raises(LexisegError, match=r"french\.txt looks like a translation"):
         read(paths)
     assert len(read(paths, ReadOptions(format="text")).corpus) == 4
+
+
+def test_the_summary_counts_rows_without_text(load):
+    dataset = load("a.csv", "text,translation\n,and\nkema,dog\n")
+    assert "1 utterance with no phones left out" in dataset.reading.summary

@@ -153,3 +153,15 @@ def test_a_malformed_label_is_named(load):
 def test_timed_phones_do_not_mix_with_writing(save):
     with pytest.raises(LexisegError, match="read them apart"):
         read([save("a.phn", lines(PHONES)), save("b.txt", "kema ko")], ReadOptions())
+
+
+def test_speakers_who_are_told_apart_only_by_their_times(load):
+    tiers = {
+        "A-transcription": [(0, 2, "kema ko")],
+        "A-ft": [(0, 2, "one")],
+        "B-tx": [(3, 5, "salu ko")],
+        "B-ft": [(3, 5, "two")],
+        "B-ipa": [(3, 5, "salu kɔ")],
+    }
+    dataset = load("a.TextGrid", textgrid_document(tiers))
+    assert pairs(dataset) == [("kema ko", "one"), ("salu ko", "two")]

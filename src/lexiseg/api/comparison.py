@@ -36,7 +36,8 @@ def score(predicted: Result | Source, gold: Source, **options: Any) -> dict[str,
     ours = _read(predicted, _LITERALLY | {"encoding": encoding})
     theirs = _read(gold, _LITERALLY | options)
     words, gold_words = _words(ours), _words(theirs)
-    if _texts(words) != _texts(gold_words):
+    has_cuts = any(len(sentence) > 1 for sentence in gold_words)  # else another column may
+    if _texts(words) != _texts(gold_words) or not has_cuts:
         theirs = _read(gold, {"spaces": "words"} | options)
         ours = read_segmented(predicted, theirs)
         words, gold_words = _words(ours), _words(theirs)

@@ -18,6 +18,7 @@ def account(
     conventions: Conventions,
     dropped: Mapping[str, int],
     notes: Sequence[str],
+    wordless: int,
 ) -> Reading:
     corpus = dataset.corpus
     problems = tuple(problem for document in documents for problem in document.problems)
@@ -33,6 +34,8 @@ def account(
         f"{_sources(documents)}{chosen}. "
         f"{_spaces(dataset, conventions)}{_writing(conventions)}."
     )
+    if wordless:
+        summary += f" {counted(wordless, 'utterance')} with no phones left out."
     if problems:
         summary += f" {counted(len(problems), 'problem')} in the input."
 

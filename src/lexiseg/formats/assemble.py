@@ -74,7 +74,7 @@ def assemble(
     known = np.zeros(len(records), np.bool_)
     corpus = Corpus(phones.inventory, phones.ids, offsets, hints, translations, known)
     dataset = Dataset(name, corpus, utterances, reference, phones.spans, times, silences)
-    reading = account(dataset, documents, conventions, phones.dropped, notes)
+    reading = account(dataset, documents, conventions, phones.dropped, notes, len(wordless))
     stored = conventions.to_plain() | _to_remember(documents, options)
     return replace(dataset, reading=replace(reading, conventions=stored))
 

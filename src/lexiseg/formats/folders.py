@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lexiseg.errors import LexisegError
-from lexiseg.formats import parallel, registry
-from lexiseg.formats.files import is_stray, read_bytes
+from lexiseg.formats import mixups, parallel, registry
+from lexiseg.formats.files import is_stray
 from lexiseg.formats.options import ReadOptions
 from lexiseg.formats.records import Document, UnreadableError
-from lexiseg.formats.roles import EXPORTED_WORDS, TRANSLATION
 
 _ABOUT = re.compile(r"(?i)metadata|notes?|todo|info|speakers|participants|sessions")
 
@@ -37,6 +36,7 @@ def read_documents(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Do
     if not found.formats:
         raise LexisegError(f"{', '.join(map(str, paths)) or 'the input'} has no file to read")
     documents = _read_all(found.formats, options)
+    mixups.refuse_repeats([document for document in documents if document.path not in paths])
     bare = [document for document in documents if document.is_bare]
     if options.text and len(bare) == len(documents):
         raise LexisegError(
@@ -44,7 +44,7 @@ def read_documents(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Do
             "if it is not, give --format"
         )
     if not options.format:
-        _refuse_parallel([document for document in bare if document.path in paths])
+        mixups.refuse_parallel([document for document in bare if document.path in paths])
     if bare and options.translation:
         parallel.add_translations(bare, Path(options.translation).expanduser(), options.encoding)
     used = {document.path for document in documents}
@@ -111,14 +111,14 @@ def _search(folder: Path, options: ReadOptions, found: _Found) -> None:
     prefer(lambda file: file.suffix.lower() != ".wrd")  # beside phones, words are the reference
     plain = [file for file in chosen if formats[file] == "text"]
     if len(plain) == len(chosen):
-        _refuse_translations(plain)
+        mixups.refuse_translations(plain)
     prefer(lambda file: formats[file] != "text")
     prefer(lambda file: file.suffix.lower() == ".txt" or formats[file] != "text")
     order = list(registry.FORMATS)
     first = {f.with_suffix(""): f for f in sorted(chosen, key=lambda f: -order.index(formats[f]))}
     prefer(lambda file: first[file.with_suffix("")] == file)
 
-    _refuse_exports_beside_sources(chosen)
+    mixups.refuse_exports_beside_sources(chosen)
     found.formats |= {file: formats[file] for file in chosen}
     found.passed += [file for file in files if file not in found.formats]
     found.doubtful += [f for f in plain if f.suffix == ".txt" and f.with_suffix("") not in first]
@@ -139,55 +139,6 @@ def _identify_all(files: list[Path], options: ReadOptions) -> dict[Path, str]:
         return formats
     wanted = registry.named_format(options.format)
     return dict.fromkeys([file for file in formats if formats[file] == wanted] or formats, wanted)
-
-
-def _refuse_exports_beside_sources(files: list[Path]) -> None:
-    """Every sentence would count twice, and only the user knows which copy is meant."""
-    namesakes = defaultdict(list)
-    for file in files:
-        namesakes[file.stem].append(file)
-    for group in (group for group in namesakes.values() if len(group) > 1):
-        exports = [file for file in group if _is_export(file)]
-        if exports and (sources := [file for file in group if file not in exports]):
-            raise LexisegError(
-                f"{exports[0]} is an export of {sources[0]}, so its text would be read twice: "
-                "move the exports out of the folder, or name the files to read"
-            )
-
-
-def _is_export(file: Path) -> bool:
-    is_annotated = file.suffix.lower() in (".eaf", ".textgrid")
-    return is_annotated and EXPORTED_WORDS.encode() in read_bytes(file)
-
-
-def _refuse_translations(files: list[Path]) -> None:
-    """Plain text does not say its language, so a translation would be read as more of the text."""
-    stems = Counter((file.parent, parallel.stem(file)) for file in files)
-    twins = [f for f in files if stems[f.parent, parallel.stem(f)] > 1 and f.suffix != ".txt"]
-    named = [file for file in files if _is_named_as_translation(file)]
-    if suspects := (named if len(named) < len(files) else []) or twins:
-        raise LexisegError(
-            f"{suspects[-1]} may be a translation of the text beside it: give the text as the "
-            "input, and the translations with --translation"
-        )
-
-
-def _refuse_parallel(documents: list[Document]) -> None:
-    """As in `lexiseg segment text.txt french.txt`."""
-    sizes = {document.path: len(document.records) for document in documents if document.path}
-    named = list(filter(_is_named_as_translation, sizes))
-    others = {size for path, size in sizes.items() if path not in named}
-    if suspects := [path for path in named if sizes[path] in others]:
-        raise LexisegError(
-            f"{suspects[0]} looks like a translation of another input: give it with --translation "
-            "or, if it is more of the text, add --format text"
-        )
-
-
-def _is_named_as_translation(file: Path) -> bool:
-    """Such as translation.txt, story.fr, story_en.txt or fr/story.txt."""
-    parts = (file.parent.name, *file.name.split("."), re.split("[_ -]", file.stem)[-1])
-    return any(part.isalpha() and len(part) > 1 and TRANSLATION.is_name(part) for part in parts)
 
 
 def _describe(passed: list[Path]) -> list[str]:

@@ -21,6 +21,7 @@ from lexiseg.formats.records import Document, Record
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 _DEFAULTS = ReadOptions()
+_LONG_WORD = 12  # phones
 
 
 def read(paths: Paths, options: ReadOptions = _DEFAULTS) -> Dataset:
@@ -102,13 +103,20 @@ def _as_words(conventions: Mapping[str, Any]) -> ReadOptions:
 
 def _with_words(known: Dataset) -> Dataset:
     """In known text, a line without spaces is one word."""
-    problems = (*known.reading.problems, *_spaces_inside_phones(known))
-    known = replace(known, reading=replace(known.reading, problems=problems))
+    known = _with_problems(known, *_spaces_inside_phones(known))
     if known.reference and known.reference.ends is not None:
         return known
     if known.times is not None:
         raise LexisegError(f"--known: {known.name} has timed phones, but no words that fit them")
+    if known.corpus.lengths.mean() > _LONG_WORD:
+        problem = f"{known.name} has no spaces, so each of its sentences is taken as one word"
+        known = _with_problems(known, problem)
     return replace(known, reference=Reference(known.corpus.hints == BOUNDARY))
+
+
+def _with_problems(dataset: Dataset, *problems: str) -> Dataset:
+    reading = dataset.reading
+    return replace(dataset, reading=replace(reading, problems=(*reading.problems, *problems)))
 
 
 def _spaces_inside_phones(known: Dataset) -> Iterator[str]:

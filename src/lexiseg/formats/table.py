@@ -13,6 +13,7 @@ from lexiseg.formats.roles import ID, SPEAKER, TEXT, TRANSLATION, Role
 from lexiseg.formats.rows import HEAD, Row, names_in, read_sheets
 
 _UNDERLYING = Role("underlying", ("underlying( forms?)?",))
+_SEGMENTED = Role("words", ("(gold )?(segmented|segmentation|words)( text)?|gold",))
 _START = Role("start", ("(start|begin)( time)?( s| ss msec)?",))
 _END = Role("end", ("(end|stop)( time)?( s| ss msec)?",))
 _GLOSS = Role("translation", ("gloss|glose|glosa",))
@@ -59,6 +60,8 @@ def read_rows(document: Document, rows: list[Row], options: ReadOptions) -> None
     if not any(counts.values()):
         return
     texts = columns.pop(roles.choose_text(document, "column", counts, options))
+    if options.spaces in (None, "words") and not options.text:
+        texts = _with_spaces(document, texts, columns)
 
     def take(role: Role) -> list[str]:
         found = roles.best(role, columns)
@@ -82,6 +85,15 @@ def read_rows(document: Document, rows: list[Row], options: ReadOptions) -> None
         if starts[n]:
             record.start, record.end = seconds(starts[n]), seconds(ends[n])
         document.records.append(record)
+
+
+def _with_spaces(document: Document, texts: list[str], columns: dict[str, list[str]]) -> list[str]:
+    """Unspaced text may stand beside the same text in words, which says more."""
+    for name in roles.best(_SEGMENTED, columns):
+        if [cell.replace(" ", "") for cell in columns[name]] == texts:
+            document.chose("words from column", name)
+            return columns.pop(name)
+    return texts
 
 
 def _split_header(

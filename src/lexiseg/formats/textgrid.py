@@ -49,6 +49,8 @@ def read(path: Path, options: ReadOptions) -> Document:
         # Another speaker's translations and words are not this one's.
         strangers = {tiers[other].speaker for other in chosen} - {text.speaker}
         own = {key: other for key, other in others.items() if other.speaker not in strangers}
+        if len(chosen) > 1 and not text.speaker:  # then only their times tell whose they are
+            own = {key: t for key, t in own.items() if timeline.coincide(text.spans, t.spans)}
         records = _utterances(document, text, own, options)
         if exported:
             words = exported.get(name) or exported.get(text.speaker, [])
@@ -81,11 +83,20 @@ def _choose_text(document: Document, tiers: dict[str, _Spoken], options: ReadOpt
         for one, other in combinations([tiers[name] for name in chosen], 2):
             if one.speaker == other.speaker and timeline.coincide(one.spans, other.spans):
                 chosen = []
+        if chosen and not roles.best(PHONES, tiers):
+            _add_other_speakers(chosen, tiers)
         rest = [name for name in tiers if roles.could_be_text(name)]
         chosen = chosen or (rest if len(rest) == 1 else [])
     if not chosen:
         raise roles.cannot_choose(document, TEXT, "tier", _counts(tiers), options)
     return chosen
+
+
+def _add_other_speakers(chosen: list[str], tiers: dict[str, _Spoken]) -> None:
+    """Text at other times is another speaker's, whose tier may be named by another habit."""
+    for name in sorted(filter(TEXT.fits, tiers), key=TEXT.rank):
+        if not any(timeline.coincide(tiers[name].spans, tiers[other].spans) for other in chosen):
+            chosen.append(name)
 
 
 def _counts(tiers: dict[str, _Spoken]) -> dict[str, int]:
