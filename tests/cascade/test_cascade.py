@@ -46,6 +46,14 @@ def test_a_long_text_goes_through_the_first_pass_in_blocks(demo, monkeypatch):
     assert score(dataset, cascade().fit(dataset.corpus, Job()))["token_fscore"] > 0.75
 
 
+def test_one_long_utterance_is_segmented_as_well_as_many():
+    dataset = corpora.load("demo", sentences=400)
+    corpus = dataset.corpus
+    phones = [corpus.inventory[phone] for phone in corpus.phones]
+    dataset = replace(dataset, corpus=Corpus.from_phones([phones], [sum(corpus.translations, ())]))
+    assert score(dataset, cascade().fit(dataset.corpus, Job()))["token_fscore"] > 0.75
+
+
 def test_known_sentences_improve_the_others(demo):
     dataset, alone = demo
     corpus = dataset.corpus

@@ -96,6 +96,11 @@ def test_the_format_can_be_named(load):
         load("a.txt", "kema", format="word")
 
 
+def test_an_utterance_too_large_to_align_is_refused():
+    with pytest.raises(LexisegError, match=r"limit of 50,000,000.*--no-translations"):
+        from_strings(["ba", "kalu" * 5000], ["so", "word " * 3000])
+
+
 def test_missing_input(tmp_path):
     with pytest.raises(LexisegError, match="no file or folder"):
         read(tmp_path / "gone.eaf")

@@ -23,6 +23,7 @@ from lexiseg.formats.translations import translation_words
 
 MAX_UTTERANCE = 1_000_000  # phones
 MAX_INVENTORY = 10_000
+MAX_ALIGNMENT = 50_000_000  # the phones of an utterance times the words of its translation
 
 
 def assemble(
@@ -73,6 +74,7 @@ def assemble(
     translations = translation_words([utterance.translation for utterance in utterances])
     known = np.zeros(len(records), np.bool_)
     corpus = Corpus(phones.inventory, phones.ids, offsets, hints, translations, known)
+    _check_alignments(name, corpus, utterances)
     dataset = Dataset(name, corpus, utterances, reference, phones.spans, times, silences)
     reading = account(dataset, documents, conventions, phones.dropped, notes, len(wordless))
     stored = conventions.to_plain() | _to_remember(documents, options)
@@ -146,6 +148,17 @@ def _check(
         raise LexisegError(
             f"{document.path or name}: utterance {record.id} has {phones.lengths[longest]:,} "
             f"phones, past the limit of {MAX_UTTERANCE:,}"
+        )
+
+
+def _check_alignments(name: str, corpus: Corpus, utterances: Sequence[Utterance]) -> None:
+    cells = corpus.lengths * np.fromiter(map(len, corpus.translations), np.int64)
+    if cells.max() > MAX_ALIGNMENT:
+        utterance = utterances[int(cells.argmax())]
+        raise LexisegError(
+            f"{utterance.source or name}: utterance {utterance.id} has {cells.max():,} pairs of a "
+            f"phone and a translation word, past the limit of {MAX_ALIGNMENT:,}: split it into "
+            "sentences, or give --no-translations"
         )
 
 

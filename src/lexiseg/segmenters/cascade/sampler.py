@@ -23,6 +23,8 @@ from lexiseg.segmenters.cascade.text import Text
 from lexiseg.segmenters.cascade.translation import Sources
 from lexiseg.segmenters.lattice.index import NONE
 
+_BLOCK_PHONES = (50, 500)  # a tenth of the text, within these limits
+
 
 @dataclass(frozen=True)
 class Sampler:
@@ -34,12 +36,13 @@ class Sampler:
         self, text: Text, sources: Sources, ends: NDArray[np.bool_], seed: Sequence[int]
     ) -> NDArray[np.float64]:
         """[N] the probability of a word end, averaged over the later sweeps of one chain."""
-        chain, state, spelling = self.seated(
-            text, sources, ends, np.full(len(ends), NONE, np.int32)
-        )
+        ends, columns = text.path(ends), np.full(len(ends), NONE, np.int32)
+        blocks = _blocks(text.corpus.offsets, ends)
+        chain, state, spelling = self.seated(text, sources, ends, columns, blocks)
+        order = np.arange(len(blocks) - 1)
         random, kept = np.random.default_rng(seed), []
         for done in range(self.sweeps):
-            order, probability = np.arange(text.taught), np.zeros(len(ends))
+            probability = np.zeros(len(ends))
             sweep(chain, state, spelling, order, random.random((len(ends), 2)), probability, True)
             if done >= self.sweeps // 2:
                 kept.append(probability)
@@ -55,16 +58,32 @@ class Sampler:
         return probability
 
     def seated(
-        self, text: Text, sources: Sources, ends: NDArray[np.bool_], columns: NDArray[np.int32]
-    ) -> tuple[Chain, Restaurants, Spelling]:
-        start = text.word_count
+        self, text: Text, sources: Sources, ends: NDArray[np.bool_], columns: NDArray[np.int32],
+        blocks: NDArray[np.int64] | None = None,
+    ) -> tuple[Chain, Restaurants, Spelling]:  # fmt: skip
+        """Count the taught text. `blocks` are offsets that part its utterances further."""
+        start, offsets = text.word_count, text.corpus.offsets
+        blocks = offsets if blocks is None else blocks
+        source_offsets = np.interp(blocks, offsets, sources.offsets).astype(np.int64)
         chain = Chain(
-            text.words, text.corpus.offsets, sources.words + start + 1, sources.offsets, start,
+            text.words, blocks, sources.words + start + 1, source_offsets, start,
             float(self.translation_weight), float(self.bigram_weight), text.path(ends), columns,
             np.array([len(text.listed)]),
         )  # fmt: skip
         state = empty_restaurants(start + 1 + sources.vocabulary, 2 * text.taught_phones)
         state.counts[text.listed, TOKENS] = 1
         spelling = empty_spelling(text)
-        recount(chain, state, spelling, 0, text.taught, 1)
+        recount(chain, state, spelling, 0, int(np.searchsorted(blocks, text.taught_phones)), 1)
         return chain, state, spelling
+
+
+def _blocks(offsets: NDArray[np.int64], ends: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """The utterances' offsets, and word ends that part the long ones.
+
+    A block is cut by the words of all the others, so it must be a small part of the text.
+    """
+    size = np.clip(len(ends) // 10, *_BLOCK_PHONES)
+    long = np.flatnonzero(np.diff(offsets) > size)
+    marks = [mark for u in long for mark in range(offsets[u] + size, offsets[u + 1], size)]
+    stops = np.flatnonzero(ends) + 1
+    return np.union1d(offsets, stops[np.searchsorted(stops, marks)])
