@@ -81,7 +81,8 @@ class Junctions:
         )  # fmt: skip
         # The more of the text the user's words cover, the more it says that the whole is missing.
         missing = -np.log(np.mean(listed[self.tokens] == 0) + 0.01)
-        return [1.0 * left, 1.0 * right, missing * (left & right & ~whole), 1.0 * whole]
+        sides = left, right, missing * (left & right & ~whole), whole
+        return [side.astype(np.float64) for side in sides]
 
     def precedent(self) -> NDArray[np.float64]:
         """How the user treated the same pair of parts in other known sentences."""
