@@ -27,7 +27,7 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "with d fixed at 1.54": {"d": 1.54},
     "without translations": {"translation_weight": 0},
     "without the previous word": {"bigram_weight": 0},
-    "without the sampler (`--fast`)": {"fast": True},
+    "without the sampler": {"rounds": 0},
     "without the review": {"review": None},
     **{
         f"review without `{name}`": {"review": _REVIEW | {name: 0}}

@@ -2,7 +2,7 @@
 name: cascade
 _target_: lexiseg.segmenters.cascade.model.Cascade
 
-fast: false  # stop after the first pass and its review
+fast: false  # half the iterations, and no rounds: a first pass and its review
 
 # The first pass: unigram EM with the length penalty exp(-length^d).
 d: auto  # a number, or auto to go by description length

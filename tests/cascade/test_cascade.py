@@ -27,9 +27,18 @@ def demo():
 def test_each_stage_adds_to_the_score(demo):
     dataset, full = demo
     first = cascade(rounds=0, review=None).fit(dataset.corpus, Job())
-    fast = cascade(fast=True).fit(dataset.corpus, Job())
-    scores = [score(dataset, found)["token_fscore"] for found in (first, fast, full)]
+    reviewed = cascade(rounds=0).fit(dataset.corpus, Job())
+    scores = [score(dataset, found)["token_fscore"] for found in (first, reviewed, full)]
     assert 0.6 < scores[0] < scores[1] < scores[2]
+
+
+def test_fast_stops_early(demo):
+    stages = set()
+    found = cascade(fast=True).fit(
+        demo[0].corpus, Job(progress=lambda stage, *_: stages.add(stage))
+    )
+    assert stages == {"first pass"}
+    assert score(demo[0], found)["token_fscore"] > 0.7
 
 
 def test_threads_do_not_change_the_result(demo, monkeypatch):

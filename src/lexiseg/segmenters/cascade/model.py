@@ -41,12 +41,15 @@ class Cascade(Segmenter):
         chains: int, sweeps: int, translation_weight: float, bigram_weight: float,
         review: Mapping[str, float] | None,
     ) -> None:  # fmt: skip
+        iterations, rounds = check_count("iterations", iterations), check_count("rounds", rounds, 0)
+        if check_flag("fast", fast):
+            iterations, rounds = iterations // 2, 0
         self.first_pass = FirstPass(
             None if d == "auto" else check_number("d", d, 1, 2.5),  # type: ignore[arg-type]
-            check_count("iterations", iterations),
+            iterations,
             check_number("edge_weight", edge_weight, 0, 5),
         )
-        self.rounds = 0 if check_flag("fast", fast) else check_count("rounds", rounds, 0)
+        self.rounds = rounds
         self.chains = check_count("chains", chains)
         self.sampler = Sampler(
             check_count("sweeps", sweeps),
