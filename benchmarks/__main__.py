@@ -106,7 +106,7 @@ def scaling_rows() -> Iterator[Row]:
     sizes = {"cascade": 100_000, "maxent": 30_000, "eval": 100_000, "report": 100_000}
     for job, phones in (sizes | dict.fromkeys(scaling.READERS, 100_000)).items():
         small, large = scaling.measure(job, phones), scaling.measure(job, 10 * phones)
-        name = f"`{job}`" if job in sizes else f"reading `{job.removeprefix('a')}`"
+        name = f"`{job}`" if job in sizes else f"reading {job}"
         measured = f"**{large[0] / small[0]:.1f}x** the time, {large[1] / small[1]:.1f}x the memory"
         yield f"{name}, ten times {phones:,} phones", "12x, 10x", measured
 

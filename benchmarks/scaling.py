@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import resource
-import sys
+import re
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -72,8 +71,10 @@ def _run(job: str, folder: Path) -> tuple[float, float]:
     _work(job, folder / "warm-up")()
     work, start = _work(job, folder / "timed"), time.perf_counter()
     work()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return time.perf_counter() - start, peak / (1e9 if sys.platform == "darwin" else 1e6)
+    seconds = time.perf_counter() - start
+    # Linux only. getrusage would count the parent's peak too.
+    (peak,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return seconds, int(peak) * 1024 / 1e9
 
 
 def _work(job: str, folder: Path) -> Callable[[], object]:
