@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from math import inf
+from typing import Any
 
 from lexiseg.errors import LexisegError
 
@@ -19,6 +20,11 @@ def check_number(name: str, value: float, least: float, most: float = inf) -> fl
         bounds = f"of at least {least}" if most == inf else f"from {least} to {most}"
         raise LexisegError(f"'{name}' must be a number {bounds}, not '{value}'.")
     return value
+
+
+def check_d(d: Any, most: float) -> float | None:
+    """The length penalty's exponent, or None for "auto"."""
+    return None if d == "auto" else float(check_number("d", d, 1, most))
 
 
 def check_count(name: str, value: int, least: int = 1, most: float = inf) -> int:

@@ -14,7 +14,7 @@ from lexiseg.segmenters.lattice.description import description_length
 from lexiseg.segmenters.lattice.em import length_penalty, search_d, train_unigram
 from lexiseg.segmenters.lattice.index import NONE, Lattice
 from lexiseg.segmenters.lattice.inference import forward_backward, viterbi
-from lexiseg.segmenters.settings import check_count, check_number
+from lexiseg.segmenters.settings import check_count, check_d
 
 _SMALLEST_COUNT = 1e-3  # rarer types are not stored
 _UNSEEN_PHONE = 1e-3  # the cost of each phone in a word that is not stored
@@ -26,7 +26,7 @@ class Unigram(Segmenter):
     learned: Arrays
 
     def __init__(self, d: float | str, iterations: int, max_length: int) -> None:
-        self.d = None if d == "auto" else check_number("d", d, 1, 2.5)  # type: ignore[arg-type]
+        self.d = check_d(d, 2.5)
         self.iterations = check_count("iterations", iterations)
         self.max_length = check_count("max_length", max_length, most=40)
 

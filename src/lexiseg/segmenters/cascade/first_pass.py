@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiseg.corpus import BOUNDARY, JOINED, Corpus
+from lexiseg.corpus import Corpus
 from lexiseg.segmenters.cascade.edges import edge_log_odds
 from lexiseg.segmenters.lattice.description import bigram_cost, lexicon_cost, unigram_cost
 from lexiseg.segmenters.lattice.em import search_d, train_unigram
@@ -59,10 +59,9 @@ class FirstPass:
 
 def _cost(lattice: Lattice, ends: NDArray[np.bool_]) -> float:
     """A unigram code alone is shortest when set phrases are single words."""
-    hints = np.where(ends, np.int8(BOUNDARY), np.int8(JOINED))
-    ends = split_long_words(hints, _MAX_LENGTH) != JOINED
+    ends = split_long_words(ends, _MAX_LENGTH)
     tokens = lattice.types_of(ends)
-    stops = np.cumsum(ends)[lattice.corpus.offsets[1:] - 1]
+    stops = np.cumsum(ends, dtype=np.int64)[lattice.corpus.offsets[1:] - 1]
     sequence = (unigram_cost(tokens, len(stops)) + bigram_cost(tokens, stops)) / 2
     unusual = _LENGTH_PRIOR * min(_SHORT / len(ends), 1) * np.log(_USUAL_LENGTH * ends.mean()) ** 2
     return float(sequence + _LEXICON_WEIGHT * lexicon_cost(lattice, tokens) + unusual)

@@ -22,7 +22,7 @@ from lexiseg.segmenters.cascade.text import Text, without_known
 from lexiseg.segmenters.cascade.translation import Sources, align
 from lexiseg.segmenters.lattice.index import NONE
 from lexiseg.segmenters.lattice.jit import in_threads
-from lexiseg.segmenters.settings import check_choice, check_count, check_flag, check_number
+from lexiseg.segmenters.settings import check_choice, check_count, check_d, check_flag, check_number
 
 _LONGEST_WORD = 4  # times the first pass's mean length
 _LENGTH_LIMITS = (12, 32)
@@ -45,7 +45,7 @@ class Cascade(Segmenter):
         if check_flag("fast", fast):
             iterations, rounds = iterations // 2, 0
         self.first_pass = FirstPass(
-            None if d == "auto" else check_number("d", d, 1, 2.5),  # type: ignore[arg-type]
+            check_d(d, 2.5),
             iterations,
             check_number("edge_weight", edge_weight, 0, 5),
         )

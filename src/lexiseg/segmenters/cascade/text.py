@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiseg.corpus import BOUNDARY, FREE, JOINED, Corpus
+from lexiseg.corpus import BOUNDARY, FREE, Corpus
 from lexiseg.segmenters.lattice.index import Lattice, split_long_words
 
 GRAM_LENGTH = 4
@@ -68,8 +68,7 @@ class Text:
 
     def path(self, ends: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """`ends` with the pauses, and with words that are too long for the index cut short."""
-        hints = np.where(ends | self.pauses, np.int8(BOUNDARY), np.int8(JOINED))
-        return split_long_words(hints, self.words.shape[1]) != JOINED
+        return split_long_words(ends | self.pauses, self.words.shape[1])
 
     def count(self, types: NDArray[np.int32]) -> NDArray[np.int32]:
         """How often each type is in `types`. The last count, of spans with no type, is 0."""

@@ -32,7 +32,11 @@ class Lattice:
 
     @classmethod
     def build(cls, corpus: Corpus, max_length: int) -> Lattice:
-        hints = split_long_words(corpus.hints, max_length)
+        # Leave a path through known words that are too long. `obey_hints` joins them again.
+        joined = corpus.hints == JOINED
+        hints = np.where(
+            joined & split_long_words(~joined, max_length), np.int8(FREE), corpus.hints
+        )
         starts, stops = token_spans(hints == BOUNDARY)
         longest = np.minimum(stops - starts, max_length)
         spans = int((longest * (stops - starts) - longest * (longest - 1) // 2).sum())
@@ -76,11 +80,11 @@ class Lattice:
         return self.ids[stops - 1, stops - starts - 1]
 
 
-def split_long_words(hints: NDArray[np.int8], max_length: int) -> NDArray[np.int8]:
-    """Leave a path through known words that are too long. `obey_hints` joins them again."""
-    starts, stops = token_spans(hints != JOINED)
-    depth = np.arange(1, len(hints) + 1) - np.repeat(starts, stops - starts)
-    return np.where((hints == JOINED) & (depth % max_length == 0), np.int8(FREE), hints)
+def split_long_words(ends: NDArray[np.bool_], max_length: int) -> NDArray[np.bool_]:
+    """`ends` [N], and a cut after every `max_length` phones of a longer word."""
+    starts, stops = token_spans(ends)
+    depth = np.arange(1, len(ends) + 1) - np.repeat(starts, stops - starts)
+    return ends | (depth % max_length == 0)
 
 
 @kernel

@@ -24,7 +24,7 @@ from lexiseg.segmenters.maxent.processes import find_phone, read_list, read_proc
 from lexiseg.segmenters.maxent.start import Start, em_start, lower_d
 from lexiseg.segmenters.maxent.training import SIGNS, Fit, Trainer
 from lexiseg.segmenters.maxent.vowels import find_vowels
-from lexiseg.segmenters.settings import check_choice, check_count, check_flag, check_number
+from lexiseg.segmenters.settings import check_choice, check_count, check_d, check_flag, check_number
 
 _FEWEST_VOWELS = 0.1  # of all phones; with fewer, the alphabet cannot be one that we know
 
@@ -39,7 +39,7 @@ class MaxEnt(Segmenter):
         constraints: str, penalty_on: str, all_pairs: bool, max_length: int, l1: float, l2: float,
         start: str, merge: bool, rounds: int, iterations: int,
     ) -> None:  # fmt: skip
-        self.d = None if d == "auto" else float(check_number("d", d, 1, 2))  # type: ignore[arg-type]
+        self.d = check_d(d, 2)
         self.processes = read_processes(delete, processes)
         self.vowels = None if vowels == "auto" else read_list(vowels)
         self.features = [check_choice("features", name, FAMILIES) for name in read_list(features)]
