@@ -6,11 +6,14 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+from torch.fx.experimental import _config as meta_config
 
 from lexiseg.corpus import Corpus
 from lexiseg.segmentation import Job
+from lexiseg.segmenters.neural.cnn import Cells, DenseLayer
 from lexiseg.segmenters.neural.data import RESERVED, Pairs
-from lexiseg.segmenters.neural.layers import Dropout, Encoder
+from lexiseg.segmenters.neural.dropout import Dropout
+from lexiseg.segmenters.neural.layers import Chance, Encoder
 from lexiseg.segmenters.neural.rnn import Decoder
 
 CLOSE = {"atol": 1e-5, "rtol": 1e-4}
@@ -82,9 +85,9 @@ def test_an_alignment_does_not_depend_on_its_batch(subject):
 def test_no_tensor_stays_on_the_cpu_when_the_network_moves(subject, monkeypatch):
     network, pairs = subject
     monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())  # "meta" has none
-    network.dropout.forget()
     batch = pairs.batch(pairs.target_lengths.argmin()[None]).to("meta")
-    network.to("meta").train().training_step(batch, 0)["loss"].backward()
+    with meta_config.patch(meta_nonzero_assume_all_nonzero=True):
+        network.to("meta").train().training_step(batch, 0)["loss"].backward()
     assert all(weight.grad.is_meta for weight in network.parameters())
 
 
@@ -92,6 +95,35 @@ def test_the_transformer_gives_every_head(tiny, toy):
     network, pairs = network_and_pairs(tiny("transformer", layers=3, epochs=1), toy(4)[0])
     heads = network.alignments(pairs.batch(np.arange(4))).transpose(0, 1).flatten(1)
     assert len(heads.unique(dim=0)) == 6
+
+
+@pytest.mark.parametrize(("parts", "scale"), [(2, 1), (3, 0.5), (20, 1)])
+def test_a_batch_in_parts_has_the_gradient_of_the_whole(subject, parts, scale):
+    network, pairs = subject
+    batch, results = pairs.batch(np.arange(len(pairs))), []
+    for network.parts in (1, parts):
+        network.zero_grad()
+        step = network.training_step(batch, 0)
+        (scale * step["loss"]).backward()
+        results.append([*step.values(), *(weight.grad for weight in network.parameters())])
+    torch.testing.assert_close(*results, **CLOSE)
+
+
+def test_a_dense_layer_is_a_masked_convolution_with_its_gradient(toy):
+    batch = Pairs(toy(4)[0], [], 0).batch(np.arange(4))
+    real = batch.target_mask[:, :, None] & batch.source_mask[:, None]
+    layer, cells = DenseLayer(2, 3).double(), Cells(batch)
+    grid = torch.randn(*real.shape, 2, dtype=torch.float64)
+    hidden = (layer.bottleneck(grid).relu() * real[..., None]).permute(0, 3, 1, 2)
+    plain = layer.convolution(torch.nn.functional.pad(hidden, (1, 1, 1, 0))).permute(0, 2, 3, 1)
+    expected = torch.nn.functional.layer_norm(plain, [3]).relu()
+    torch.testing.assert_close(layer(grid[real], cells), expected[real])
+    assert torch.autograd.gradcheck(lambda x: layer(x, cells), grid[real].requires_grad_())
+
+
+def test_the_gradient_of_a_chance_matches_finite_differences():
+    logits = torch.randn(2, 3, 4, dtype=torch.float64, requires_grad=True)
+    assert torch.autograd.gradcheck(Chance.apply, (logits, torch.randint(4, (2, 3, 1))))
 
 
 def decoder_inputs(steps=4, count=2, width=3, size=2):
@@ -170,4 +202,5 @@ def test_dropout_keeps_the_mean_and_never_repeats():
     assert first.unique().tolist() == pytest.approx([0, 4 / 3])
     assert first.mean().item() == pytest.approx(1, abs=0.02)
     assert ((first == 0) & (second == 0)).float().mean().item() == pytest.approx(1 / 16, abs=0.01)
+    assert dropout(torch.ones(2**21)).mean().item() == pytest.approx(1, abs=0.02)
     assert dropout.eval()(ones) is ones

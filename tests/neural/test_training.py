@@ -3,6 +3,7 @@
 import signal
 from dataclasses import replace
 
+import numba
 import numpy as np
 import pytest
 import torch
@@ -46,6 +47,21 @@ def test_training_lowers_the_loss_and_a_seed_repeats(name, tiny, toy):
     assert log.epochs == [1, 2, 3] and log[-1][1]["loss"] < log[0][1]["loss"]
     assert same(first, tiny(name, epochs=3).fit(corpus, Job()))
     assert not same(first, tiny(name, epochs=3).fit(corpus, Job(seed=1)))
+
+
+def test_the_number_of_cores_does_not_change_the_result(name, tiny, toy, monkeypatch):
+    found = []
+    for cores in (1, 3):
+        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", cores)
+        found.append(tiny(name).fit(toy(32)[0], Job()))
+    assert same(*found)
+
+
+def test_mixed_precision_trains_on_any_cpu(name, tiny, toy):
+    log = Log()
+    found = tiny(name, trainer={"precision": "bf16-mixed"}).fit(toy(16)[0], Job(observer=log))
+    assert log[-1][1]["loss"] < log[0][1]["loss"]
+    assert found.alignments.matrix(0).sum(1) == pytest.approx(1, abs=0.02)
 
 
 def test_the_hmm_finds_words_in_the_demo_corpus(tiny):

@@ -11,7 +11,9 @@ from pytorch_lightning.utilities.types import OptimizerLRScheduler
 from torch import Tensor
 
 from lexiseg.segmenters.neural.data import RESERVED, Batch
-from lexiseg.segmenters.neural.layers import Dropout, Embedding, LexicalModel
+from lexiseg.segmenters.neural.dropout import Dropout, seeded_windows
+from lexiseg.segmenters.neural.layers import Embedding, LexicalModel
+from lexiseg.segmenters.neural.parallel import SumOverParts
 from lexiseg.segmenters.settings import check_count, check_number
 
 
@@ -49,6 +51,7 @@ class Aligner(pl.LightningModule):
     """Predicts phones from a translation. A subclass builds its layers and defines `forward`."""
 
     heads_per_layer = 1
+    parts = 1  # of a batch, which a CPU trains side by side; a loop over phones gains nothing
 
     def __init__(self, words: int, phones: int, recipe: Recipe) -> None:
         super().__init__()
@@ -59,6 +62,10 @@ class Aligner(pl.LightningModule):
         if recipe.lexical_weight:
             self.lexical = LexicalModel(recipe.size, RESERVED + phones)
         self.phones_per_batch = 1.0
+
+    @property
+    def is_parallel(self) -> bool:
+        return self.parts > 1 and self.device.type == "cpu"
 
     def forward(self, batch: Batch) -> Output:
         raise NotImplementedError
@@ -81,13 +88,23 @@ class Aligner(pl.LightningModule):
         chances = self.lexical(self.dropout(words), self.dropout(history), batch)
         return (attention * chances[:, None]).sum(3).log().mean(1)
 
-    def training_step(self, batch: Batch, index: int) -> dict[str, Tensor]:
+    def losses(self, batch: Batch) -> Tensor:
+        """[2] the loss to train on, and the surprise at the phones, which is part of it."""
         output = self(batch)
         loss = surprise = batch.surprise(output.log_likelihood)
         if weight := self.recipe.lexical_weight:
             loss = loss + weight * batch.surprise(self.lexical_likelihood(batch, output.attention))
         # A constant divisor, or a phone in a batch of short sentences would weigh more.
-        return {"loss": loss / self.phones_per_batch, "surprise": surprise.detach()}
+        return torch.stack((loss / self.phones_per_batch, surprise))
+
+    def training_step(self, batch: Batch, index: int) -> dict[str, Tensor]:
+        if self.is_parallel:
+            parts = batch.split(self.parts)
+            loss, surprise = SumOverParts.apply(self.losses, parts, *self.parameters())
+        else:
+            with seeded_windows(int(torch.randint(2**31, ()))):
+                loss, surprise = self.losses(batch)
+        return {"loss": loss, "surprise": surprise.detach()}
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         recipe, steps = self.recipe, self.trainer.estimated_stepping_batches

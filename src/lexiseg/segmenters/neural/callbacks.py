@@ -20,6 +20,7 @@ from lexiseg.segmentation import Alignments, Job
 from lexiseg.segmenters.neural.base import Aligner
 from lexiseg.segmenters.neural.data import Batch, Batches, Pairs
 from lexiseg.segmenters.neural.decoding import Decoding, decode, mean_loss
+from lexiseg.segmenters.neural.dropout import Dropout
 from lexiseg.segmenters.neural.metrics import CorpusEntropy
 
 HEAD_RULES = ("lowest_ane", "last_layer")
@@ -35,7 +36,9 @@ class EpochSeed(pl.Callback):
     def on_train_epoch_start(self, trainer: pl.Trainer, network: Any) -> None:
         entropy = np.random.SeedSequence([self.seed, trainer.current_epoch])
         torch.manual_seed(int(entropy.generate_state(1)[0]))
-        network.dropout.forget()
+        for module in network.modules():
+            if isinstance(module, Dropout):
+                module.renew()
 
 
 class Evaluation(pl.Callback):

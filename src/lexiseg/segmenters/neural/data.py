@@ -33,6 +33,11 @@ class Batch(NamedTuple):
     def to(self, device: torch.device, non_blocking: bool = False) -> Batch:
         return Batch(*(part.to(device, non_blocking=non_blocking) for part in self))
 
+    def split(self, parts: int) -> list[Batch]:
+        """Rows are dealt in turn, so that the parts are equal work."""
+        rows = (slice(first, None, parts) for first in range(min(parts, len(self.pairs))))
+        return [Batch(*(tensor[row].contiguous() for tensor in self)) for row in rows]
+
     def surprise(self, log_likelihood: Tensor) -> Tensor:
         """Minus the sum of `log_likelihood` [B, T], without padding."""
         return -(log_likelihood * self.target_mask).sum()

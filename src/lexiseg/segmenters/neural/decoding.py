@@ -13,7 +13,8 @@ from lexiseg.corpus import BOUNDARY, FREE, Corpus
 from lexiseg.scoring.alignment import segment_alignments
 from lexiseg.segmentation import Alignments, Segmentation
 from lexiseg.segmenters.neural.base import Aligner
-from lexiseg.segmenters.neural.data import Batches, Pairs
+from lexiseg.segmenters.neural.data import Batch, Batches, Pairs
+from lexiseg.segmenters.neural.parallel import side_by_side
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,18 +43,20 @@ def decode(network: Aligner, pairs: Pairs, batch_size: int) -> Decoding:
     """Every head over the corpus, teacher-forced and without dropout."""
     corpus, was_training = pairs.corpus, network.training
     network.eval()
-    values = starts = None
-    for batch in Batches(pairs, np.arange(len(pairs)), batch_size):
+    batches = list(Batches(pairs, np.arange(len(pairs)), batch_size))
+    heads, word_starts = network.decode(batches[0].to(network.device))  # for the shapes
+    values = np.zeros((heads.shape[1], corpus.lengths @ pairs.columns), np.float32)
+    starts = None if word_starts is None else np.zeros(len(corpus.phones), np.float32)
+
+    def fill(batch: Batch) -> None:
         heads, word_starts = network.decode(batch.to(network.device))
-        if values is None:
-            values = np.zeros((heads.shape[1], corpus.lengths @ pairs.columns), np.float32)
-            starts = None if word_starts is None else np.zeros(len(corpus.phones), np.float32)
         real, cells = pairs.cell_positions(batch)
         values[:, cells] = heads.float().cpu().numpy().swapaxes(0, 1)[:, real]
         if starts is not None and word_starts is not None:
             starts[pairs.phone_positions(batch)] = word_starts.cpu()[batch.phone_mask].numpy()
+
+    list((side_by_side if network.is_parallel else map)(fill, batches))
     network.train(was_training)
-    assert values is not None
     return Decoding(corpus, [Alignments(v, corpus.lengths, pairs.columns) for v in values], starts)
 
 

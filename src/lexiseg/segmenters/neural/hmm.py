@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from lexiseg.segmenters.neural.base import Aligner, Output, Recipe
 from lexiseg.segmenters.neural.data import Batch
-from lexiseg.segmenters.neural.layers import Encoder, cell_chances
+from lexiseg.segmenters.neural.layers import Encoder, cell_chances, lstm_states
 
 
 class HMM(Aligner):
@@ -26,7 +26,7 @@ class HMM(Aligner):
     def factors(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
         """[B, T, S] each: the chance that a word emits the phone, is left, and is jumped to."""
         annotations = self.dropout(self.encoder(self.dropout(self.words(batch.source)), batch))
-        states = self.dropout(self.decoder(self.dropout(self.phones(batch.history)))[0])
+        states = self.dropout(lstm_states(self.decoder, self.dropout(self.phones(batch.history))))
         word, key = self.from_word(annotations).chunk(2, 2)
         history, query = self.from_history(states).chunk(2, 2)
         cells = (history[:, :, None] + word[:, None]).relu_()

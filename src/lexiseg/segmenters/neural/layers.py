@@ -2,35 +2,14 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
 from lexiseg.segmenters.neural.data import UNKNOWN, Batch
-
-
-class Dropout(nn.Module):
-    """Dropout whose masks are random windows on one long mask, drawn anew every epoch.
-
-    On a CPU, a random number per element would cost as much as the layers between them.
-    """
-
-    def __init__(self, rate: float) -> None:
-        super().__init__()
-        self.rate = rate
-        self._mask: Tensor | None = None
-
-    def forget(self) -> None:
-        self._mask = None
-
-    def forward(self, x: Tensor) -> Tensor:
-        if not self.training or not self.rate:
-            return x
-        count = x.numel()
-        if self._mask is None or len(self._mask) < count + 2**16:
-            kept = torch.rand(count + 2**18, device=x.device) >= self.rate
-            self._mask = kept / (1 - self.rate)
-        start = int(torch.randint(len(self._mask) - count, ()))
-        return x * self._mask[start : start + count].view(x.shape)
+from lexiseg.segmenters.neural.dropout import Dropout
 
 
 class Embedding(nn.Embedding):
@@ -39,12 +18,18 @@ class Embedding(nn.Embedding):
     def __init__(self, count: int, size: int, unknown: float) -> None:
         super().__init__(count, size)
         nn.init.normal_(self.weight, std=0.1)
-        self.unknown = unknown
+        self.unknown = Dropout(unknown)
 
     def forward(self, ids: Tensor) -> Tensor:
         if self.training:
-            ids = ids.masked_fill(torch.rand(ids.shape, device=ids.device) < self.unknown, UNKNOWN)
+            ids = ids.masked_fill(self.unknown.window(ids) == 0, UNKNOWN)
         return self.weight.index_select(0, ids.flatten()).unflatten(0, ids.shape)
+
+
+def lstm_states(lstm: nn.LSTM, x: Tensor) -> Tensor:
+    """[B, T, D] -> [B, T, D]. It stays float32 on a CPU, most of which have no other kernel."""
+    with torch.autocast("cpu", enabled=False):
+        return lstm(x)[0]
 
 
 class Encoder(nn.Module):
@@ -68,7 +53,8 @@ class Encoder(nn.Module):
         def mirrored(x: Tensor) -> Tensor:
             return x.flatten(0, 1).index_select(0, mirror).view(count, width, -1)
 
-        return torch.cat((self.rightward(words)[0], mirrored(self.leftward(mirrored(words))[0])), 2)
+        rightward = lstm_states(self.rightward, words)
+        return torch.cat((rightward, mirrored(lstm_states(self.leftward, mirrored(words)))), 2)
 
 
 class LexicalModel(nn.Module):
@@ -93,6 +79,7 @@ class LexicalModel(nn.Module):
         return cell_chances(self.output(cells.relu_()), batch)
 
 
+@lru_cache(256)
 def positions(length: int, size: int, device: torch.device) -> Tensor:
     """[length, size] sinusoidal position codes."""
     channels = torch.arange(size, device=device)
@@ -108,4 +95,21 @@ def log_likelihood(logits: Tensor, batch: Batch) -> Tensor:
 def cell_chances(logits: Tensor, batch: Batch) -> Tensor:
     """[B, T, S, V] -> [B, T, S] the probability, never 0, that each cell gives its row's phone."""
     target = batch.target[:, :, None, None].expand(*logits.shape[:3], 1)
-    return logits.softmax(3).gather(3, target).squeeze(3) + 1e-12
+    return Chance.apply(logits, target).squeeze(3) + 1e-12
+
+
+class Chance(torch.autograd.Function):
+    """A softmax over the last axis, read at `target`. Its gradient takes one pass, not three."""
+
+    @staticmethod
+    def forward(ctx: Any, logits: Tensor, target: Tensor) -> Tensor:
+        chances = logits.softmax(-1)
+        chosen = chances.gather(-1, target)
+        ctx.save_for_backward(chances, chosen, target)
+        return chosen
+
+    @staticmethod
+    def backward(ctx: Any, d_chosen: Tensor) -> tuple[Tensor, None]:
+        chances, chosen, target = ctx.saved_tensors
+        scale = d_chosen * chosen
+        return (chances * -scale).scatter_add_(-1, target, scale), None
