@@ -12,6 +12,7 @@ from lexiseg.scoring.scores import correct_tokens, score
 from lexiseg.segmentation import Job
 from lexiseg.segmenters import create, settings_for
 from lexiseg.segmenters.cascade import first_pass
+from lexiseg.segmenters.cascade.pairs import number_pairs
 
 
 def cascade(**settings):
@@ -128,3 +129,13 @@ def test_accuracy_and_confidence_on_five_languages(shared):
             words = set(dataset.corpus.forms(dataset.reference.ends))
             assert np.mean([entry.form in words for entry in run.lexicon[:500]]) >= 0.9
     assert np.mean(errors) <= 0.1
+
+
+@pytest.mark.parametrize("size", [0, 1, 500])
+def test_pairs_are_numbered_as_they_first_occur(size):
+    left, right = np.random.default_rng(size).choice([0, 1, 2, 7, 2**20, 2**31 - 1], (2, size))
+    seen = {}
+    expected = [seen.setdefault(pair, len(seen)) for pair in zip(left, right, strict=True)]
+    numbers, firsts = number_pairs(left, right)
+    assert numbers.tolist() == expected
+    assert firsts.tolist() == [expected.index(number) for number in range(len(seen))]

@@ -9,7 +9,7 @@ import pytest
 from lexiseg.corpus import BOUNDARY, FREE, JOINED, Corpus, token_spans
 from lexiseg.segmenters.lattice.description import description_length
 from lexiseg.segmenters.lattice.em import search_d, train_unigram
-from lexiseg.segmenters.lattice.index import NONE, Lattice
+from lexiseg.segmenters.lattice.index import NONE, Lattice, split_long_words
 from lexiseg.segmenters.lattice.inference import forward_backward, viterbi
 
 
@@ -104,3 +104,13 @@ def test_description_length_prefers_the_true_words():
     words[np.cumsum([len(word) for word in lines.ravel()]) - 1] = True
     for wrong in (np.ones_like(words), corpus.hints == BOUNDARY):
         assert description_length(lattice, words) < description_length(lattice, wrong)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_long_words_are_cut_after_every_third_phone(seed):
+    ends = np.append(np.random.default_rng(seed).random(60) < 0.15, True)
+    expected, depth = [], 0
+    for is_end in ends:
+        depth = 0 if is_end else (depth + 1) % 3
+        expected.append(depth == 0)
+    assert split_long_words(ends, 3).tolist() == expected

@@ -45,7 +45,7 @@ def type_confidence(
 
     def best(values: NDArray[np.float64] | NDArray[np.bool_]) -> NDArray[np.float64]:
         highest = np.full(len(types), -np.inf)
-        np.maximum.at(highest, form, values)
+        np.maximum.at(highest, form, values.astype(np.float64))
         return highest
 
     closes = text.pauses[stops - 1]

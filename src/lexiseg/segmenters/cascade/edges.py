@@ -5,29 +5,33 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiseg.corpus import BOUNDARY
+from lexiseg.corpus import BOUNDARY, Corpus
 from lexiseg.segmenters.lattice.index import NONE, Lattice
 
 _START_WEIGHT, _END_WEIGHT, _ENTROPY_WEIGHT = 0.5, 0.4, 0.2
 _EDGE_PHONES, _ENTROPY_PHONES = 4, 3
 
 
-def edge_log_odds(lattice: Lattice) -> NDArray[np.float64]:
+def edge_log_odds(corpus: Corpus) -> NDArray[np.float64]:
     """[N] for a cut after each phone. Pauses and utterance edges are free examples of cuts."""
-    corpus = lattice.corpus
     is_last = corpus.hints == BOUNDARY
     is_first = np.roll(is_last, 1)
-    ending = lattice.ids[:, :_EDGE_PHONES].T
+    ending = Lattice.build(corpus, _EDGE_PHONES).ids.T
     beginning = np.array([np.roll(ids, -k) for k, ids in enumerate(ending)])
     edge = len(corpus.inventory)
     following = np.where(is_last, edge, np.roll(corpus.phones, -1))
     preceding = np.where(is_first, edge, np.roll(corpus.phones, 1))
 
-    before = _END_WEIGHT * _edge_log_ratio(ending, is_last)
-    before += _ENTROPY_WEIGHT * _branching_entropy(ending[_ENTROPY_PHONES - 1], following)
-    after = _START_WEIGHT * _edge_log_ratio(beginning, is_first)
-    after += _ENTROPY_WEIGHT * _branching_entropy(beginning[_ENTROPY_PHONES - 1], preceding)
+    before = _one_side(_END_WEIGHT, ending, is_last, following)
+    after = _one_side(_START_WEIGHT, beginning, is_first, preceding)
     return before + np.roll(after, -1)
+
+
+def _one_side(
+    weight: float, grams: NDArray[np.int32], at_edge: NDArray[np.bool_], beyond: NDArray[np.int32]
+) -> NDArray[np.float64]:
+    entropy = _branching_entropy(grams[_ENTROPY_PHONES - 1], beyond)
+    return weight * _edge_log_ratio(grams, at_edge) + _ENTROPY_WEIGHT * entropy
 
 
 def _edge_log_ratio(grams: NDArray[np.int32], at_edge: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -37,8 +41,9 @@ def _edge_log_ratio(grams: NDArray[np.int32], at_edge: NDArray[np.bool_]) -> NDA
     """
     rate = np.full(len(at_edge), at_edge.mean())
     for ids in grams:
-        others = np.bincount(ids + 1)[ids + 1] - 1
-        touching = np.bincount(ids + 1, at_edge)[ids + 1] - at_edge
+        shifted = ids.astype(np.int64) + 1
+        others = np.bincount(shifted)[shifted] - 1
+        touching = np.bincount(shifted, at_edge)[shifted] - at_edge
         rate = np.where(ids == NONE, rate, (touching + 1) / (others + 1 / rate))
     return np.log(rate / at_edge.mean())
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +15,7 @@ from lexiseg.segmenters.cascade.edges import edge_log_odds
 from lexiseg.segmenters.lattice.description import bigram_cost, lexicon_cost, unigram_cost
 from lexiseg.segmenters.lattice.em import search_d, train_unigram
 from lexiseg.segmenters.lattice.index import Lattice, split_long_words
+from lexiseg.segmenters.lattice.jit import together
 
 _MAX_LENGTH = 12
 _BLOCK_PHONES = 400_000  # longer texts go block by block, which keeps time and memory linear
@@ -44,15 +46,20 @@ class FirstPass:
         return np.concatenate(ends), float(np.mean(chosen))
 
     def _segment(self, corpus: Corpus) -> tuple[NDArray[np.bool_], float]:
-        lattice = Lattice.build(corpus, _MAX_LENGTH)
-        cut_odds = np.exp(self.edge_weight * edge_log_odds(lattice))
+        lattice, log_odds = together(
+            partial(Lattice.build, corpus, _MAX_LENGTH), partial(edge_log_odds, corpus)
+        )
+        cut_odds = np.exp(self.edge_weight * log_odds)
+
+        def end_probability(d: float) -> NDArray[np.float32]:
+            return train_unigram(lattice, d, self.iterations, cut_odds)[1].end_probability
 
         def attempt(d: float) -> tuple[float, NDArray[np.float32]]:
-            probability = train_unigram(lattice, d, self.iterations, cut_odds)[1].end_probability
+            probability = end_probability(d)
             return _cost(lattice, probability > 0.5), probability
 
         if self.d is not None:
-            return attempt(self.d)[1] > 0.5, self.d
+            return end_probability(self.d) > 0.5, self.d
         best, near = search_d(attempt)
         return np.mean(near, axis=0) > 0.5, best
 

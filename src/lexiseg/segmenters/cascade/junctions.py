@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import BOUNDARY, token_spans
+from lexiseg.segmenters.cascade.pairs import number_pairs
 from lexiseg.segmenters.cascade.spelling import Speller
 from lexiseg.segmenters.cascade.text import Text
 
@@ -29,8 +30,7 @@ class Junctions:
         self.token_starts, self.token_stops = token_spans(ends[: text.taught_phones])
         self.tokens = text.types(self.token_starts, self.token_stops)
         self.counts = text.count(np.concatenate((self.tokens, text.listed)))
-        pairs = self.left.astype(np.int64) << 32 | self.right
-        self.pair = np.unique(pairs, return_inverse=True)[1]
+        self.pair = number_pairs(self.left, self.right)[0]
 
     def lexical(self) -> NDArray[np.float64]:
         """Two words against one new word, as if this pair of parts had never been seen.

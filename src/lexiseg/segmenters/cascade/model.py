@@ -21,7 +21,7 @@ from lexiseg.segmenters.cascade.sampler import Sampler
 from lexiseg.segmenters.cascade.text import Text, without_known
 from lexiseg.segmenters.cascade.translation import Sources, align
 from lexiseg.segmenters.lattice.index import NONE
-from lexiseg.segmenters.lattice.jit import in_threads
+from lexiseg.segmenters.lattice.jit import in_threads, together
 from lexiseg.segmenters.settings import check_choice, check_count, check_d, check_flag, check_number
 
 _LONGEST_WORD = 4  # times the first pass's mean length
@@ -116,16 +116,22 @@ def _conclude(text: Text, sources: Sources, probability: NDArray[np.float64]) ->
     corpus = text.corpus
     probability = np.where(corpus.hints == FREE, probability.clip(0, 1), corpus.hints == BOUNDARY)
     ends = probability > 0.5
-    found = Segmentation(ends)
-    if corpus.has_translations:
-        found = segment_alignments(corpus, align(text, sources, ends), ends)
     confidence = token_confidence(probability, ends)
+    found, of_types = together(
+        partial(_aligned, text, sources, ends), partial(type_confidence, text, ends, confidence)
+    )
     return replace(
         found,
         end_probability=probability.astype(np.float32),
         confidence=confidence.astype(np.float32),
-        type_confidence=type_confidence(text, ends, confidence).astype(np.float32),
+        type_confidence=of_types.astype(np.float32),
     )
+
+
+def _aligned(text: Text, sources: Sources, ends: NDArray[np.bool_]) -> Segmentation:
+    if not text.corpus.has_translations:
+        return Segmentation(ends)
+    return segment_alignments(text.corpus, align(text, sources, ends), ends)
 
 
 def _remember(text: Text, ends: NDArray[np.bool_], result: Segmentation) -> Arrays:

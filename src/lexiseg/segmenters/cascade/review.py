@@ -11,6 +11,7 @@ from lexiseg.corpus import BOUNDARY
 from lexiseg.segmenters.cascade.context import context_log_odds
 from lexiseg.segmenters.cascade.junctions import Junctions
 from lexiseg.segmenters.cascade.text import Text
+from lexiseg.segmenters.lattice.jit import together
 
 # The weights of the user's evidence, until known sentences say otherwise.
 _VOUCHED = (0.3, 0.5, 1.0, -2.0)  # left part, right part, only those, whole
@@ -36,12 +37,17 @@ class Review:
         if not len(gaps):
             return probability
         junctions = Junctions(text, ends)
+        lexical, context, suffix = together(
+            junctions.lexical,
+            lambda: context_log_odds(text, ends, gaps[junctions.teaches], 2),
+            junctions.suffix,
+        )
         evidence = [
             (self.bias, np.ones(len(gaps))),
-            (self.lexical, junctions.lexical()),
+            (self.lexical, lexical),
             (self.rarity, junctions.rarity()),
-            (self.suffix, junctions.suffix()),
-            (self.context, context_log_odds(text, ends, gaps[junctions.teaches], 2)),
+            (self.suffix, suffix),
+            (self.context, context),
         ]
         known, given = text.known[gaps], text.corpus.hints == BOUNDARY
         if known.any() or len(text.listed):
@@ -52,7 +58,8 @@ class Review:
         weights, values = (np.array(side) for side in zip(*evidence, strict=True))
         if known.any():
             weights = _refit(weights, values[:, known].T, given[gaps[known]])
-        probability[gaps] = sigmoid(weights @ values)
+        # Not `@`, after which the threads of BLAS would spin on cores that ours need.
+        probability[gaps] = sigmoid(np.einsum("e,eg->g", weights, values))
         return probability
 
 

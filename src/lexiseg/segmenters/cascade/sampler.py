@@ -12,11 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiseg.segmenters.cascade.restaurants import (
-    TOKENS,
-    Restaurants,
-    empty_restaurants,
-)
+from lexiseg.segmenters.cascade.restaurants import TOKENS, Restaurants, empty_restaurants
 from lexiseg.segmenters.cascade.spelling import Spelling, empty_spelling
 from lexiseg.segmenters.cascade.sweep import Chain, recount, sweep
 from lexiseg.segmenters.cascade.text import Text
@@ -36,8 +32,8 @@ class Sampler:
         self, text: Text, sources: Sources, ends: NDArray[np.bool_], seed: Sequence[int]
     ) -> NDArray[np.float64]:
         """[N] the probability of a word end, averaged over the later sweeps of one chain."""
-        ends, columns = text.path(ends), np.full(len(ends), NONE, np.int32)
-        blocks = _blocks(text.corpus.offsets, ends)
+        columns = np.full(len(ends), NONE, np.int32)
+        blocks = _blocks(text.corpus.offsets, text.path(ends))
         chain, state, spelling = self.seated(text, sources, ends, columns, blocks)
         order = np.arange(len(blocks) - 1)
         random, kept = np.random.default_rng(seed), []

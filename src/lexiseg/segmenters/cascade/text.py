@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import BOUNDARY, FREE, Corpus
 from lexiseg.segmenters.lattice.index import Lattice, split_long_words
+from lexiseg.segmenters.lattice.jit import in_threads
 
 GRAM_LENGTH = 4
 
@@ -37,7 +38,7 @@ class Text:
     @classmethod
     def build(cls, corpus: Corpus, taught: int, max_length: int) -> Text:
         free = without_known(corpus)
-        grams, words = (Lattice.build(free, length) for length in (GRAM_LENGTH, max_length))
+        words, grams = in_threads(partial(Lattice.build, free), (max_length, GRAM_LENGTH))
         listed = words.find(corpus.word_list)
         pauses = free.hints == BOUNDARY
         return cls(

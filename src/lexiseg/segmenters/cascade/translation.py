@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lexiseg.corpus import Corpus, token_spans
 from lexiseg.segmentation import Alignments
+from lexiseg.segmenters.cascade.pairs import number_pairs
 from lexiseg.segmenters.cascade.text import Text
 from lexiseg.segmenters.lattice.jit import inline_kernel, kernel
 
@@ -50,21 +51,20 @@ def align(text: Text, sources: Sources, ends: NDArray[np.bool_]) -> Alignments:
     utterances = corpus.utterance_of(starts)
     columns = np.diff(sources.offsets) + 1
     widths = columns[utterances]
-    rows = np.cumsum(widths) - widths
     middles = ((starts + stops) / 2 - corpus.offsets[utterances]) / corpus.lengths[utterances]
     prior, source = np.empty(widths.sum()), np.full(widths.sum(), sources.vocabulary)
     _list_links(middles, sources.offsets[utterances], widths, sources.words, prior, source)
 
     _, words = np.unique(text.types(starts, stops), return_inverse=True)
-    pairs, pair = np.unique(np.repeat(words, widths) << 32 | source, return_inverse=True)
-    pair_word, pair_source = pairs >> 32, pairs & 0xFFFFFFFF
+    word = np.repeat(words, widths)
+    pair, firsts = number_pairs(word, source)
+    sides = word[firsts], source[firsts]
     taught = slice(widths[utterances < text.taught].sum())
-    posterior = prior
+    posterior = prior.copy()
     for _ in range(_ITERATIONS):
-        counts = np.bincount(pair[taught], posterior[taught], len(pairs))
-        totals = [np.bincount(side, counts)[side] + 1 for side in (pair_word, pair_source)]
-        posterior = prior * ((counts + 0.01) / np.sqrt(totals[0] * totals[1]))[pair]
-        posterior /= np.repeat(np.add.reduceat(posterior, rows), widths)
+        counts = np.bincount(pair[taught], posterior[taught], len(firsts))
+        scales = [((np.bincount(side, counts) + 1) ** -0.5)[side] for side in sides]
+        _weigh_links(prior, pair, (counts + 0.01) * scales[0] * scales[1], widths, posterior)
 
     values = np.empty(int(corpus.lengths @ columns), np.float32)
     _repeat_rows(posterior, widths, stops - starts, values)
@@ -87,6 +87,22 @@ def _list_links(
             prior[row + column] *= (1 - _NO_WORD) / total
         prior[row + size] = _NO_WORD
         row += size + 1
+
+
+@kernel
+def _weigh_links(
+    prior: NDArray[np.float64], pair: NDArray[np.int64], strength: NDArray[np.float64],
+    widths: NDArray[np.int64], posterior: NDArray[np.float64],
+) -> None:  # fmt: skip
+    row = 0
+    for width in widths:
+        total = 0.0
+        for link in range(row, row + width):
+            posterior[link] = prior[link] * strength[pair[link]]
+            total += posterior[link]
+        for link in range(row, row + width):
+            posterior[link] /= total
+        row += width
 
 
 @kernel

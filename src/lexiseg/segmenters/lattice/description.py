@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.segmenters.lattice.index import Lattice
+from lexiseg.segmenters.lattice.jit import kernel
 
 _CONCENTRATIONS = (1.0, 10.0, 100.0, 300.0, 1000.0, 3000.0, 10000.0)
 _DISCOUNTS = (0.001, 0.2, 0.4, 0.6, 0.8)
@@ -22,7 +23,7 @@ def description_length(lattice: Lattice, ends: NDArray[np.bool_]) -> float:
 def unigram_cost(tokens: NDArray[np.int32], utterances: int) -> float:
     """Which type each token is, and which tokens end an utterance."""
     stops = np.array([utterances, len(tokens) - utterances])
-    ending = _log_rising(2.0, len(tokens)) - _log_rising(1.0, stops)
+    ending = _log_rising(2.0, len(tokens)) - _log_risings(1.0, stops)
     return _partition_cost(np.unique(tokens, return_counts=True)[1]) + ending
 
 
@@ -33,10 +34,10 @@ def bigram_cost(tokens: NDArray[np.int32], stops: NDArray[np.int64]) -> float:
     _, firsts, followers = np.unique(pairs >> 32, return_index=True, return_counts=True)
     totals = np.add.reduceat(counts, firsts)
     seating = min(
-        _log_rising(concentration, totals)
-        - _log_rising(concentration / discount, followers)
+        _log_risings(concentration, totals)
+        - _log_risings(concentration / discount, followers)
         - len(pairs) * log(discount)
-        - _log_rising(1 - discount, counts - 1)
+        - _log_risings(1 - discount, counts - 1)
         for concentration in (1.0, 5.0, 20.0)
         for discount in (0.6, 0.8)
     )
@@ -51,12 +52,21 @@ def lexicon_cost(lattice: Lattice, tokens: NDArray[np.int32]) -> float:
     return float(np.mean([_spelling_cost(phones, lengths, alphabet, order) for order in (1, 3)]))
 
 
-def _log_rising(base: float, steps: NDArray[np.int64] | int) -> float:
-    """The sum over `steps` of log(base (base + 1) ... (base + steps - 1))."""
-    if isinstance(steps, int):
-        return lgamma(base + steps) - lgamma(base)
-    times = np.bincount(steps)
-    return sum(int(times[n]) * _log_rising(base, n) for n in np.flatnonzero(times).tolist())
+def _log_rising(base: float, steps: int) -> float:
+    """log(base (base + 1) ... (base + steps - 1))"""
+    return lgamma(base + steps) - lgamma(base)
+
+
+@kernel
+def _log_risings(base: float, steps: NDArray[np.int64]) -> float:
+    """The sum of `_log_rising` over `steps`, few of which differ."""
+    times, total = np.zeros(max(steps) + 1, np.int64), 0.0
+    for step in steps:
+        times[step] += 1
+    for step in range(len(times)):
+        if times[step]:
+            total += times[step] * (lgamma(base + step) - lgamma(base))
+    return total
 
 
 def _partition_cost(counts: NDArray[np.int64]) -> float:
@@ -68,7 +78,7 @@ def _partition_cost(counts: NDArray[np.int64]) -> float:
         - types * log(discount)
         - seated
         for discount in _DISCOUNTS
-        for seated in [_log_rising(1 - discount, counts - 1)]
+        for seated in [_log_risings(1 - discount, counts - 1)]
         for concentration in _CONCENTRATIONS
     )
 
@@ -88,6 +98,6 @@ def _spelling_cost(
     _, contexts = np.unique(history, return_counts=True)
     _, events = np.unique(history * alphabet + text, return_counts=True)
     return min(
-        _log_rising(prior * alphabet, contexts) - _log_rising(prior, events)
+        _log_risings(prior * alphabet, contexts) - _log_risings(prior, events)
         for prior in (0.03, 0.1, 0.3, 1.0)
     )

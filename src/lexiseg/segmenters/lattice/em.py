@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexiseg.segmenters.lattice.index import Lattice
 from lexiseg.segmenters.lattice.inference import Posterior, forward_backward
-from lexiseg.segmenters.lattice.jit import in_threads
+from lexiseg.segmenters.lattice.jit import in_threads, kernel
 
 Result = TypeVar("Result")
 
@@ -31,11 +31,18 @@ def train_unigram(
     weights = penalty / len(lattice)
     posterior = forward_backward(lattice, weights, cut_odds)
     for _ in range(iterations):
-        weights = np.maximum(posterior.counts, _FLOOR)
-        weights *= penalty
-        weights /= posterior.counts.sum()
+        _reweigh(posterior.counts, posterior.counts.sum(), penalty, weights)
         posterior = forward_backward(lattice, weights, cut_odds)
     return weights, posterior
+
+
+@kernel
+def _reweigh(
+    counts: NDArray[np.float64], total: float, penalty: NDArray[np.float64],
+    weights: NDArray[np.float64],
+) -> None:  # fmt: skip
+    for word in range(len(counts)):
+        weights[word] = max(counts[word], _FLOOR) * penalty[word] / total
 
 
 def search_d(attempt: Callable[[float], tuple[float, Result]]) -> tuple[float, list[Result]]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexiseg.corpus import BOUNDARY, FREE, JOINED, Corpus, token_spans
-from lexiseg.segmenters.lattice.jit import kernel, wide
+from lexiseg.segmenters.lattice.jit import inline_kernel, kernel, wide
 
 NONE = -1
 
@@ -28,7 +28,7 @@ class Lattice:
     parent: NDArray[np.int32]  # [V] the type without its last phone; NONE for single phones
     last: NDArray[np.int32]  # [V] its last phone
     length: NDArray[np.uint8]  # [V]
-    slots: NDArray[np.int32]  # hash table from (parent, last) to type
+    slots: NDArray[np.int32]  # from (parent, last) to type; see `_slot`
 
     @classmethod
     def build(cls, corpus: Corpus, max_length: int) -> Lattice:
@@ -41,10 +41,11 @@ class Lattice:
         longest = np.minimum(stops - starts, max_length)
         spans = int((longest * (stops - starts) - longest * (longest - 1) // 2).sum())
         ids = np.full((len(hints), max_length), NONE, np.int32)
-        slots = np.full(spans + spans // 3 + 1, NONE, np.int32)
+        slots = np.full(spans + 2 * len(hints) + 1, NONE, np.int32)
         parent, last = np.empty(spans, np.int32), np.empty(spans, np.int32)
         length = np.empty(spans, np.uint8)
         size = _index(corpus.phones, hints, ids, slots, parent, last, length)
+        slots = slots[: len(slots) - spans + size]
         return cls(corpus, ids, parent[:size], last[:size], length[:size], slots)
 
     def __len__(self) -> int:
@@ -83,20 +84,30 @@ class Lattice:
 def split_long_words(ends: NDArray[np.bool_], max_length: int) -> NDArray[np.bool_]:
     """`ends` [N], and a cut after every `max_length` phones of a longer word."""
     starts, stops = token_spans(ends)
-    depth = np.arange(1, len(ends) + 1) - np.repeat(starts, stops - starts)
-    return ends | (depth % max_length == 0)
+    ends = ends.copy()
+    while (long := stops - starts > max_length).any():
+        starts, stops = starts[long] + max_length, stops[long]
+        ends[starts - 1] = True
+    return ends
 
 
-@kernel
+@inline_kernel
 def _slot(
     prefix: int, phone: int, slots: NDArray[np.int32], parent: NDArray[np.int32],
     last: NDArray[np.int32],
 ) -> int:  # fmt: skip
-    """Where this child of `prefix` is in the hash table, or the empty slot where it belongs."""
+    """Where this child of `prefix` is, or the empty slot where it belongs.
+
+    The slots start with a hash table, and go on with each type's first child.
+    Each phone of the corpus adds at most one later child, so the table is small and stays cached.
+    """
+    hashed = len(slots) - len(parent)
+    if prefix != NONE and (slots[hashed + prefix] == NONE or last[slots[hashed + prefix]] == phone):
+        return hashed + prefix
     mixed = ((prefix + 1) * 0x9E3779B1 + phone * 0x85EBCA6B) & 0xFFFFFFFF
-    slot = (mixed * len(slots)) >> 32
+    slot = (mixed * hashed) >> 32
     while slots[slot] != NONE and (parent[slots[slot]] != prefix or last[slots[slot]] != phone):
-        slot = slot + 1 if slot + 1 < len(slots) else 0
+        slot = slot + 1 if slot + 1 < hashed else 0
     return slot
 
 

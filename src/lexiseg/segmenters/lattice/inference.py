@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from lexiseg.corpus import token_spans
 from lexiseg.segmenters.lattice.index import NONE, Lattice
-from lexiseg.segmenters.lattice.jit import in_threads, inline_kernel, kernel, thread_count
+from lexiseg.segmenters.lattice.jit import in_threads, inline_kernel, kernel, thread_count, unsigned
 
 _PHONES_PER_THREAD = 20_000  # below this, starting a thread costs more than it saves
 _NEGLIGIBLE = 1e-30  # smaller shares become 0, since subnormal floats are slow
@@ -33,7 +33,7 @@ class Posterior:
     @property
     def end_probability(self) -> NDArray[np.float32]:
         """[N]"""
-        return self.spans.sum(axis=1).clip(0, 1)
+        return np.einsum("jk->j", self.spans).clip(0, 1)  # several times faster than `sum`
 
     def confidence(self, ends: NDArray[np.bool_]) -> NDArray[np.float32]:
         """[T] the probability of each word; 1 for known words too long for the lattice."""
@@ -99,8 +99,9 @@ def advance(spans: NDArray[np.float64], alpha: NDArray[np.float64], j: int) -> f
     reach = min(j + 1, spans.shape[1])
     total = 0.0
     for k in range(reach - 1, -1, -1):
-        spans[j, k] *= alpha[j - k]
-        total += spans[j, k]
+        value = spans[j, unsigned(k)] * alpha[unsigned(j - k)]
+        spans[j, unsigned(k)] = value
+        total += value
     scale = 1 / total if total > 1e-300 else 0.0
     for k in range(reach):
         spans[j, k] *= scale
@@ -129,8 +130,8 @@ def _backward(shares: NDArray[np.float64], end_probability: NDArray[np.float64])
         here = end_probability[j + 1]
         for k in range(min(j + 1, longest)):
             value = shares[j, k] * here
-            shares[j, k] = value if value > _NEGLIGIBLE else 0.0
-            end_probability[j - k] += shares[j, k]
+            shares[j, k] = value = value if value > _NEGLIGIBLE else 0.0
+            end_probability[unsigned(j - k)] += value
 
 
 @kernel
@@ -154,7 +155,7 @@ def _posteriors(
             odds = cut_odds[start + j]
             for k in range(ids.shape[1]):
                 word = ids[start + j, k]
-                scratch[j, k] = 0.0 if word == NONE else weights[word] * odds
+                scratch[j, k] = 0.0 if word == NONE else weights[unsigned(word)] * odds
         logs[u] = _forward(scratch[:size], alpha)
         _backward(scratch[:size], alpha)
         for j in range(size):
@@ -167,7 +168,7 @@ def _count(ids: NDArray[np.int32], spans: NDArray[np.float32], counts: NDArray[n
     for j in range(len(ids)):
         for k in range(ids.shape[1]):
             if ids[j, k] != NONE:
-                counts[ids[j, k]] += spans[j, k]
+                counts[unsigned(ids[j, k])] += spans[j, k]
 
 
 @kernel

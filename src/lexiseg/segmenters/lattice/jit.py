@@ -21,8 +21,14 @@ Result = TypeVar("Result")
 
 _WORKER = "lexiseg-kernel"
 
+# glibc gives freed arrays back to the system, and every pass then pays to fault them in again.
+# Once it has seen a block this large freed, it keeps them.
+np.empty(31 << 20, np.uint8)
+
 # Widens an argument, or numba would compile the callee again for each literal and each width.
 wide = cast(Callable[[Any], int], np.int64)
+# An index that is never negative, which spares an inner loop the test for that.
+unsigned = cast(Callable[[Any], int], np.uint64)
 
 
 def kernel(function: Function) -> Function:
@@ -66,6 +72,11 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
         return list(pool.map(function, items))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def together(*tasks: Callable[[], Any]) -> list[Any]:
+    """The results of unlike tasks that need not wait for each other. Give the longest first."""
+    return in_threads(lambda task: task(), tasks)
 
 
 class _CompileNotice(event.Listener):
