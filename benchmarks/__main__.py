@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import neural, scaling
 from benchmarks.compare import true_types
-from benchmarks.peers import SentencePiece, stretches
+from benchmarks.peers import Dpseg, SentencePiece, stretches
 from lexiseg import corpora, pipeline
 from lexiseg.dataset import Dataset
 from lexiseg.segmenters import settings_for
@@ -51,12 +51,10 @@ def against(ours: float, peer: str, theirs: float | None) -> str:
 
 
 def dpseg_seconds(dataset: Dataset, sweeps: int) -> float | None:
-    if not (binary := os.environ.get("DPSEG")):
+    if not os.environ.get("DPSEG"):
         return None
-    with TemporaryDirectory() as folder:
-        text = Path(folder, "text")
-        text.write_text("\n".join(stretches(dataset.corpus, ord("0"))) + "\n", "ascii")
-        return timed(command(binary, f"-i{_DPSEG_SWEEPS}", text)) * sweeps / _DPSEG_SWEEPS
+    sample = partial(Dpseg(_DPSEG_SWEEPS).split, stretches(dataset.corpus), 0)
+    return timed(sample) * sweeps / _DPSEG_SWEEPS
 
 
 def neural_rows() -> Iterator[Row]:

@@ -1,16 +1,21 @@
 """Other people's segmenters, behind the Segmenter interface so that the same tables hold them.
 
-They are optional: `pip install ".[peers]"`. Each gets one character per phone, and the pauses.
+They are optional: `pip install ".[peers]"`, and DPSEG for the binary of Goldwater's dpseg 1.2.1.
+Each gets one character per phone, and the pauses.
 """
 
 from __future__ import annotations
 
 import io
+import os
 import random
+import subprocess
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -21,8 +26,8 @@ from lexiseg.segmenters.lattice.jit import thread_count
 _FIRST_CHARACTER = 0x4E00  # a long run of letters in one script
 
 
-def stretches(corpus: Corpus, first_character: int = _FIRST_CHARACTER) -> list[str]:
-    text = "".join(map(chr, (corpus.phones + first_character).tolist()))
+def stretches(corpus: Corpus) -> list[str]:
+    text = "".join(map(chr, (corpus.phones + _FIRST_CHARACTER).tolist()))
     return [
         text[start:stop] for start, stop in zip(*token_spans(corpus.hints == BOUNDARY), strict=True)
     ]
@@ -91,3 +96,23 @@ class Morfessor(Peer):
         model.load_data([(count, line) for line, count in Counter(lines).items()])
         model.train_batch()
         return [model.segment(line) for line in lines]
+
+
+class Dpseg(Peer):
+    """The original unigram sampler, with its defaults but for the number of sweeps."""
+
+    def __init__(self, sweeps: int) -> None:
+        self.sweeps = sweeps
+
+    def split(self, lines: list[str], seed: int) -> Sequence[Sequence[str]]:
+        as_ascii = {
+            ord(phone): ord("0") + ord(phone) - _FIRST_CHARACTER for phone in set().union(*lines)
+        }
+        with TemporaryDirectory() as folder:
+            text = Path(folder, "text")
+            text.write_text("\n".join(lines).translate(as_ascii) + "\n", "ascii")
+            flags = f"-i{self.sweeps}", f"-r{seed + 1}", "-v1"
+            printed = subprocess.check_output(
+                [os.environ["DPSEG"], *flags, text], stderr=subprocess.DEVNULL, text=True
+            )
+        return [line.split() for line in printed.split("State: \n")[1].split("\n")[: len(lines)]]

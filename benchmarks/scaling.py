@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import time
 from collections.abc import Callable
@@ -26,11 +27,22 @@ def _ctm(rows: Rows) -> str:
     return "".join(f"u{u} 1 {n / 10} 0.1 {p}\n" for u, line in enumerate(lines) for n, p in line)
 
 
+def _cldf_metadata(_: Rows) -> str:
+    """Of the table a.tsv beside it."""
+    terms = "http://cldf.clld.org/v1.0/terms.rdf#"
+    named = {"transcription": "primaryText", "translation": "translatedText"}
+    columns = [{"name": name, "propertyUrl": terms + term} for name, term in named.items()]
+    table = {"url": "a.tsv", "dc:conformsTo": f"{terms}ExampleTable"}
+    table |= {"dialect": {"delimiter": "\t"}, "tableSchema": {"columns": columns}}
+    return json.dumps({"tables": [table]})
+
+
 TEXT_FILES: dict[str, Callable[[Rows], str]] = {
     **writers.WRITERS,
     "a.txt": lambda rows: "".join(f"{text}\n" for text, _ in rows),
     "a.cha": _chat,
     "a.ctm": _ctm,
+    "cldf-metadata.json": _cldf_metadata,
 }
 READERS = [*TEXT_FILES, "a.xlsx"]
 
@@ -61,10 +73,10 @@ def _prepare(job: str, phones: int, folder: Path) -> None:
                 for number, row in enumerate([("transcription", "translation"), *rows]):
                     sheet.write_row(number, 0, row)
             continue
-        name = job if job in TEXT_FILES else "a.tsv"
-        (place / name).write_text(TEXT_FILES[name](rows), "utf-8")
+        for name in {"a.tsv", job} & TEXT_FILES.keys():
+            (place / name).write_text(TEXT_FILES[name](rows), "utf-8")
         if job in ("report", "eval"):
-            lexiseg.segment(place / name, fast=True).save(place / "run")
+            lexiseg.segment(place / "a.tsv", fast=True).save(place / "run")
 
 
 def _run(job: str, folder: Path) -> tuple[float, float]:

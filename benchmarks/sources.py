@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,11 +14,15 @@ _ONSETS = [*"ptkbdgmnslrwjhf", "", "", "st", "kr", "mb"]
 _CODAS = [*"nslrk", *[""] * 10]
 
 
-def load(source: str) -> Dataset:
-    """A named corpus, or a file whose spaces are the reference."""
+def corpus_settings(source: str) -> dict[str, Any]:
+    """Of a named corpus, or of a file whose spaces are the reference."""
     if source in corpora.names():
-        return corpora.load(source)
-    return corpora.load("file", path=str(Path(source)))
+        return corpora.settings_for(source)
+    return corpora.settings_for("file", path=str(Path(source).absolute()))
+
+
+def load(source: str) -> Dataset:
+    return corpora.create(corpus_settings(source))
 
 
 def generated(phones: int) -> list[tuple[str, str]]:

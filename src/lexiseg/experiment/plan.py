@@ -59,9 +59,13 @@ class Plan:
     @property
     def record(self) -> dict[str, Any]:
         """The settings, under their names in a run's `config.yaml`."""
-        corpus = {key: value for key, value in _recorded(self.corpus).items() if value is not None}
+        corpus = recorded_corpus(self.corpus)
         settings = {"arch": _recorded(self.arch), "corpus": corpus, "condition": self.condition}
         return {**settings, "seed": self.seed, **self.digests}
+
+
+def recorded_corpus(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in _recorded(settings).items() if value is not None}
 
 
 def _recorded(settings: Mapping[str, Any]) -> dict[str, Any]:
