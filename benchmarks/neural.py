@@ -23,12 +23,12 @@ from lexiseg.segmenters import settings_for
 
 CORPUS = "mboshi-phones"
 TRAIN = Path(__file__).resolve().parents[1] / "train.py"
-EPOCHS = {"rnn": 5, "transformer": 5, "cnn": 2}
+EPOCHS = 5  # from one measurement of ANE to the next
 
 
 def epoch_seconds(arch: str, threads: int) -> float:
     """A short default run's time per epoch: set-up, callbacks and one pass for ANE included."""
-    return _train(arch, EPOCHS[arch], threads)["seconds"] / EPOCHS[arch]
+    return _train(arch, EPOCHS, threads)["seconds"] / EPOCHS
 
 
 def hmm_run(threads: int, epochs: int = 3) -> tuple[float, float]:
@@ -98,7 +98,7 @@ def _small(arch: str) -> dict[str, Any]:
 
 def _train(arch: str, epochs: int, threads: int) -> dict[str, float]:
     with TemporaryDirectory() as temporary:
-        settings = f"arch={arch} corpus={CORPUS} arch.threads={threads} wandb.mode=offline"
+        settings = f"arch={arch} corpus={CORPUS} wandb.mode=offline"
         settings += f" trainer.max_epochs={epochs} trainer.accelerator=cpu"
         _run([sys.executable, str(TRAIN), *settings.split()], Path(temporary), threads)
         (metrics,) = Path(temporary).rglob("metrics.json")
@@ -106,7 +106,7 @@ def _train(arch: str, epochs: int, threads: int) -> dict[str, float]:
 
 
 def _run(command: list[str], folder: Path, threads: int) -> str:
-    environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
+    environment = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"), str(threads))
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{done.stderr[-2000:]}")

@@ -7,7 +7,7 @@ from lexiseg.errors import LexisegError
 if TYPE_CHECKING:
     from lexiseg.api import Result, load, read, score, segment
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["LexisegError", "Result", "load", "read", "score", "segment"]
 
 

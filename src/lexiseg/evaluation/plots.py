@@ -33,8 +33,12 @@ def accuracy_against_time(results: list[Result]) -> Iterator[Drawing]:
             seconds = [result.mean("seconds") or 0 for result in variants]
             scores = [100 * (result.mean(metric) or 0) for result in variants]
             axes.scatter(seconds, scores, label=arch, **look[arch])
-            best = max(zip(seconds, scores, strict=True), key=lambda point: point[1])
-            axes.annotate(arch, best, (0, 5), textcoords="offset points", ha="center", size=7)
+            labels = [printable(result.model) for result in variants]
+            named = sorted(zip(scores, seconds, labels, strict=True))
+            # A sweep's labels would cover the plot, so only its best point is named.
+            for score, time, label in named if len(named) < 3 else [(*named[-1][:2], arch)]:
+                offset = {"xytext": (0, 5), "textcoords": "offset points"}
+                axes.annotate(label, (time, score), ha="center", size=7, **offset)
         axes.axhline(100 * floor[metric], color="grey", linestyle="--", label="(floor)")
         axes.set(title=printable(corpus), xscale="log", xlabel="seconds to train and segment")
         axes.set_ylabel("token F" if has_tokens else "boundary F (ZRC)")

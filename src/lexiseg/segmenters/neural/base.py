@@ -99,8 +99,8 @@ class Aligner(pl.LightningModule):
 
     def training_step(self, batch: Batch, index: int) -> dict[str, Tensor]:
         if self.is_parallel:
-            parts = batch.split(self.parts)
-            loss, surprise = SumOverParts.apply(self.losses, parts, *self.parameters())
+            weights = (weight for weight in self.parameters() if weight.requires_grad)
+            loss, surprise = SumOverParts.apply(self.losses, batch.split(self.parts), *weights)
         else:
             with seeded_windows(int(torch.randint(2**31, ()))):
                 loss, surprise = self.losses(batch)

@@ -21,11 +21,13 @@ from lexiseg.segmenters.neural.dropout import seeded_windows
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_MOST_AT_ONCE = 8  # each pass holds a batch's activations
+
 
 def side_by_side(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`map`, on as many threads as the cores have room for, each set up as this one is."""
     threads = torch.get_num_threads()
-    if (workers := thread_count() // threads) < 2:
+    if (workers := min(thread_count() // threads, _MOST_AT_ONCE)) < 2:
         return [function(item) for item in items]
     grad = torch.is_grad_enabled()
     precision = torch.get_autocast_dtype("cpu"), torch.is_autocast_enabled("cpu")
@@ -59,12 +61,13 @@ class SumOverParts(torch.autograd.Function):
             part, seed = job
             with torch.enable_grad(), seeded_windows(seed):
                 values = losses(part)
-                return [values.detach(), *torch.autograd.grad(values[0], weights)]
+                gradients = torch.autograd.grad(values[0], weights, materialize_grads=True)
+            return [values.detach(), *gradients]
 
         seeds = torch.randint(2**31, (len(parts),)).tolist()
         sums, *others = side_by_side(one, zip(parts, seeds, strict=True))
         for other in others:
-            torch._foreach_add_(sums, other)
+            sums = list(torch._foreach_add(sums, other))
         total, *ctx.gradients = sums
         return total
 
@@ -72,5 +75,5 @@ class SumOverParts(torch.autograd.Function):
     def backward(ctx: Any, d_total: Tensor) -> tuple[Tensor | None, ...]:
         gradients, ctx.gradients = ctx.gradients, None  # autograd copies what is still held
         if d_total[0] != 1:
-            torch._foreach_mul_(gradients, d_total[0])
+            gradients = torch._foreach_mul(gradients, d_total[0])
         return None, None, *gradients
