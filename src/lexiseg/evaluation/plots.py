@@ -37,8 +37,8 @@ def accuracy_against_time(results: list[Result]) -> Iterator[Drawing]:
             named = sorted(zip(scores, seconds, labels, strict=True))
             # A sweep's labels would cover the plot, so only its best point is named.
             for score, time, label in named if len(named) < 3 else [(*named[-1][:2], arch)]:
-                offset = {"xytext": (0, 5), "textcoords": "offset points"}
-                axes.annotate(label, (time, score), ha="center", size=7, **offset)
+                point = time, score
+                axes.annotate(label, point, (0, 5), textcoords="offset points", ha="center", size=7)
         axes.axhline(100 * floor[metric], color="grey", linestyle="--", label="(floor)")
         axes.set(title=printable(corpus), xscale="log", xlabel="seconds to train and segment")
         axes.set_ylabel("token F" if has_tokens else "boundary F (ZRC)")
