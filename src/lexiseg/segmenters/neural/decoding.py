@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from lexiseg.corpus import BOUNDARY, FREE, Corpus
 from lexiseg.scoring.alignment import segment_alignments
@@ -43,19 +44,20 @@ def decode(network: Aligner, pairs: Pairs, batch_size: int) -> Decoding:
     """Every head over the corpus, teacher-forced and without dropout."""
     corpus, was_training = pairs.corpus, network.training
     network.eval()
-    batches = list(Batches(pairs, np.arange(len(pairs)), batch_size))
-    heads, word_starts = network.decode(batches[0].to(network.device))  # for the shapes
+    first, *others = Batches(pairs, np.arange(len(pairs)), batch_size)
+    heads, word_starts = network.decode(first.to(network.device))  # it gives the shapes
     values = np.zeros((heads.shape[1], corpus.lengths @ pairs.columns), np.float32)
     starts = None if word_starts is None else np.zeros(len(corpus.phones), np.float32)
 
-    def fill(batch: Batch) -> None:
-        heads, word_starts = network.decode(batch.to(network.device))
+    def store(batch: Batch, heads: Tensor, word_starts: Tensor | None) -> None:
         real, cells = pairs.cell_positions(batch)
         values[:, cells] = heads.float().cpu().numpy().swapaxes(0, 1)[:, real]
         if starts is not None and word_starts is not None:
             starts[pairs.phone_positions(batch)] = word_starts.cpu()[batch.phone_mask].numpy()
 
-    list((side_by_side if network.is_parallel else map)(fill, batches))
+    store(first, heads, word_starts)
+    each = side_by_side if network.is_parallel else map
+    list(each(lambda batch: store(batch, *network.decode(batch.to(network.device))), others))
     network.train(was_training)
     return Decoding(corpus, [Alignments(v, corpus.lengths, pairs.columns) for v in values], starts)
 
